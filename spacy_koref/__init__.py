@@ -1,0 +1,52 @@
+"""Korean entities, parsing, coreference and AMR for spaCy.
+
+spaCy is imported only when it is needed, so that `koref --help` answers at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+__all__ = ["blank", "load", "make_dialogue"]
+
+_BUNDLE = Path(__file__).parent / "pretrained" / "pipeline"
+
+
+def load(**overrides: Any) -> Language:
+    """Load the bundled pipeline. `spacy.load("spacy_koref")` calls this."""
+    from spacy.util import load_model_from_path
+
+    return load_model_from_path(_BUNDLE, **overrides)
+
+
+def blank() -> Language:
+    """Make a Korean pipeline that has our tokenizer and no components."""
+    import spacy
+
+    tokenizer = {"@tokenizers": "spacy_koref.KiwiTokenizer.v1"}
+    return spacy.blank("ko", config={"nlp": {"tokenizer": tokenizer}})
+
+
+def make_dialogue(nlp: Language, turns: Iterable[tuple[str, str]]) -> Doc:
+    """Tokenize (speaker, text) turns into one Doc, a turn to a line. Pass the result to `nlp`."""
+    from .annotation import set_speakers
+
+    texts: list[str] = []
+    extents, start = [], 0
+    for number, turn in enumerate(turns, 1):
+        is_pair = isinstance(turn, tuple | list) and len(turn) == 2
+        if not (is_pair and all(isinstance(part, str) for part in turn) and turn[0]):
+            raise ValueError(f"Turn {number} is not a speaker's name and a text: {turn!r}")
+        speaker, text = turn
+        texts.append(text)
+        extents.append((start, start + len(text), speaker))
+        start += len(text) + 1
+    doc = nlp.make_doc("\n".join(texts))
+    set_speakers(doc, extents)
+    return doc

@@ -1,0 +1,70 @@
+"""Kiwi, loaded once a process for each dictionary, and its morphemes as surface pieces."""
+
+import re
+from functools import lru_cache
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from kiwipiepy import Kiwi
+
+UserWord = tuple[str, str, float]
+# start, end, tags joined by "+", morphemes joined by "+", whether it starts a sentence
+Piece = tuple[int, int, str, str, bool]
+
+_WORD = re.compile(r"\S+")
+
+
+def model_version() -> str:
+    """Kiwi's analyses change between minor versions, so a saved pipeline records this."""
+    return ".".join(version("kiwipiepy_model").split(".")[:2])
+
+
+@lru_cache(maxsize=2)
+def load_kiwi(user_words: tuple[UserWord, ...]) -> "Kiwi":
+    from kiwipiepy import Kiwi
+
+    # No token spans two eojeols, so the dictionary of multi-word names is not worth its start-up.
+    kiwi = Kiwi(num_workers=1, load_multi_dict=False)
+    for form, tag, score in user_words:
+        kiwi.add_user_word(form, tag, score)
+    kiwi.tokenize("준비")  # Kiwi builds its model on first use: do so before threads share it
+    return kiwi
+
+
+def analyse(kiwi: "Kiwi", text: str) -> list[Piece]:
+    """Cut a text into pieces that hold no space, do not overlap and leave out only spaces."""
+    pieces: list[Piece] = []
+    reached, sentence = 0, -1
+    for morpheme in kiwi.tokenize(text):
+        start, end, tag, form = morpheme.start, morpheme.end, morpheme.tag, morpheme.form
+        if "-" in tag:
+            tag = tag.partition("-")[0]  # -I and -R mark irregular and regular conjugation
+        # Morphemes fuse where they share a syllable (봤), or where one is unwritten (의사-[이]다).
+        if pieces and (start < reached or pieces[-1][0] == reached == start):
+            start, _, tags, forms, opens = pieces[-1]
+            reached = max(reached, end)
+            pieces[-1] = (start, reached, f"{tags}+{tag}", f"{forms}+{form}", opens)
+        else:
+            position = morpheme.sent_position
+            pieces.append((start, end, tag, form, position != sentence))
+            reached, sentence = end, position
+    covered = "".join([text[piece[0] : piece[1]] for piece in pieces])
+    if covered == "".join(text.split()) and all([piece[0] < piece[1] for piece in pieces]):
+        return pieces
+    return _tile(pieces, text)
+
+
+def _tile(pieces: list[Piece], text: str) -> list[Piece]:
+    """Split the pieces that hold spaces, drop empty ones, and add what Kiwi passed over."""
+    tiled: list[Piece] = []
+    reached, opens_sentence = 0, False
+    for start, end, tag, lemma, opens in [*pieces, (len(text), len(text), "", "", False)]:
+        tiled += [(*w.span(), "SW", w[0], False) for w in _WORD.finditer(text, reached, start)]
+        opens_sentence |= opens
+        words = list(_WORD.finditer(text, start, end))
+        for word in words:
+            tiled.append((*word.span(), tag, lemma if len(words) == 1 else word[0], opens_sentence))
+            opens_sentence = False
+        reached = end
+    return tiled

@@ -1,0 +1,41 @@
+"""Sejong tags, as Kiwi extends them, and their universal parts of speech."""
+
+from functools import cache
+
+from spacy.parts_of_speech import IDS
+
+BLANK_TAG = "_SP"
+
+# Tags that can end a noun phrase.
+NOMINAL_TAGS = frozenset({"NNG", "NNP", "NNB", "NP", "NR", "SL", "SH", "SN", "XSN", "W_SERIAL"})
+
+_TAGS_OF = {
+    "NOUN": "NNG NNB XR",
+    "PROPN": "NNP",
+    "PRON": "NP",
+    "NUM": "NR SN W_SERIAL",
+    "VERB": "VV",
+    "ADJ": "VA VCN",
+    "AUX": "VX VCP XSV XSA EP",
+    "DET": "MM",
+    "ADV": "MAG",
+    "CCONJ": "MAJ JC",
+    "SCONJ": "EC",
+    "INTJ": "IC",
+    "ADP": "JKS JKC JKG JKO JKB JKV JKQ JX",
+    "PART": "EF ETN ETM XPN XSN XSM Z_CODA Z_SIOT",
+    "PUNCT": "SF SP SS SSO SSC SE SO SB",
+    "SYM": "SW W_URL W_EMAIL W_HASHTAG W_MENTION W_EMOJI",
+    "SPACE": BLANK_TAG,
+}
+_POS_OF = {tag: pos for pos, tags in _TAGS_OF.items() for tag in tags.split()}
+
+
+def first_tag(tag: str) -> str:
+    return tag.partition("+")[0]
+
+
+@cache
+def part_of_speech(tag: str) -> int:
+    """spaCy's id of the universal part of speech. A fused token has its first morpheme's."""
+    return int(IDS[_POS_OF.get(first_tag(tag), "X")])

@@ -1,0 +1,141 @@
+"""The tokenizer: surface morphemes with sentences, tags and lemmas."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import registry
+from spacy.vocab import Vocab
+
+from .kiwi import Piece, UserWord, analyse, load_kiwi, model_version
+from .normalize import normalize, normalize_with_offsets
+from .phrases import eojeols, noun_chunks
+from .tags import BLANK_TAG, NOMINAL_TAGS, part_of_speech
+
+FORMAT_VERSION = 1
+_USER_TAGS = (NOMINAL_TAGS - {"W_SERIAL"}) | {"VV", "VA", "MAG", "MAJ", "MM", "IC", "XR", "XPN"}
+_LINE = re.compile("[^\n\r\u2028\u2029]+")
+_PARAGRAPH = re.compile(r"(?s)\S.*?(?=\n[^\S\n]*\n|\Z)")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+Doc.set_extension("eojeols", getter=eojeols, force=True)
+
+
+@registry.tokenizers("spacy_koref.KiwiTokenizer.v1")
+def configure_tokenizer(split_lines: bool = True) -> Any:
+    return partial(_create_tokenizer, split_lines=split_lines)
+
+
+def _create_tokenizer(nlp: Language, *, split_lines: bool) -> "KiwiTokenizer":
+    nlp.vocab.get_noun_chunks = noun_chunks  # type: ignore[attr-defined]
+    return KiwiTokenizer(nlp.vocab, split_lines=split_lines)
+
+
+class KiwiTokenizer:
+    """With `split_lines` every line break ends a sentence; without it, only a blank line does."""
+
+    def __init__(self, vocab: Vocab, *, split_lines: bool = True) -> None:
+        self.vocab = vocab
+        self.split_lines = split_lines
+        self.user_words: tuple[UserWord, ...] = ()
+
+    def add_word(self, form: str, tag: str = "NNP", score: float = 0.0) -> None:
+        """Teach Kiwi a word, saved with the pipeline. A higher score makes it win more often."""
+        form = normalize(form)
+        if form.split() != [form]:
+            raise ValueError(f"A user word is one eojeol or less, with no spaces: {form!r}")
+        if tag not in _USER_TAGS:
+            raise ValueError(f"A user word's tag is one of {sorted(_USER_TAGS)}, not {tag!r}")
+        others = [word for word in self.user_words if word[:2] != (form, tag)]
+        self.user_words = (*others, (form, tag, float(score)))
+
+    def __call__(self, text: str) -> Doc:
+        if found := _SURROGATE.search(text):
+            raise ValueError(
+                f"Character {found.start()} is a lone surrogate, U+{ord(found[0]):04X}: "
+                "the text was decoded with the wrong encoding, or cut inside a character."
+            )
+        normal, offsets = normalize_with_offsets(text)
+        pieces = self._analyse(normal)
+        if offsets is not None:
+            pieces = [
+                (offsets[start], offsets[end], tag, lemma, opens)
+                for start, end, tag, lemma, opens in pieces
+                if offsets[start] < offsets[end]
+            ]
+        doc = self._make_doc(text, pieces)
+        if offsets is not None:
+            for token in doc:
+                token.norm_ = self.vocab[normalize(token.text) or token.text].norm_
+        return doc
+
+    def pipe(self, texts: Iterator[str], **_: Any) -> Iterator[Doc]:
+        return map(self, texts)
+
+    def _analyse(self, text: str) -> list[Piece]:
+        kiwi = load_kiwi(self.user_words)
+        return [
+            (start + offset, end + offset, tag, lemma, opens)
+            for block in (_LINE if self.split_lines else _PARAGRAPH).finditer(text)
+            for offset in [block.start()]
+            for start, end, tag, lemma, opens in analyse(kiwi, block[0])
+        ]
+
+    def _make_doc(self, text: str, pieces: list[Piece]) -> Doc:
+        add = self.vocab.strings.add
+        words: list[str] = []
+        spaces: list[bool] = []
+        columns: list[int] = []
+        reached = 0
+        for start, end, tag, lemma, opens in [*pieces, (len(text), -1, "", "", False)]:
+            if reached < start and reached and text[reached] == " ":
+                spaces[-1] = True
+                reached += 1
+            if reached < start:
+                words.append(gap := text[reached:start])
+                spaces.append(False)
+                columns += (add(BLANK_TAG), part_of_speech(BLANK_TAG), add(gap), 0)
+            if end > 0:
+                words.append(text[start:end])
+                spaces.append(False)
+                columns += (add(tag), part_of_speech(tag), add(lemma), opens and reached > 0)
+                reached = end
+        doc = Doc(self.vocab, words=words, spaces=spaces)
+        if words:
+            table = np.array(columns, dtype=np.uint64).reshape(-1, 4)
+            if pieces and pieces[0][0]:
+                table[1, 3] = 0  # leading blanks belong to the first sentence
+            table[0, 3] = 1
+            table[:, 3] = np.where(table[:, 3], 1, -1).astype(np.uint64)
+            doc.from_array(["TAG", "POS", "LEMMA", "SENT_START"], table)
+        return doc
+
+    def to_bytes(self, **_: Any) -> bytes:
+        saved = {"format": FORMAT_VERSION, "kiwi": model_version(), "user_words": self.user_words}
+        return srsly.json_dumps(saved).encode()
+
+    def from_bytes(self, data: bytes, **_: Any) -> "KiwiTokenizer":
+        saved = srsly.json_loads(data)
+        if saved["format"] > FORMAT_VERSION:
+            raise ValueError("This tokenizer was saved by a newer spacy_koref: please upgrade.")
+        if saved["kiwi"] != model_version():
+            warnings.warn(
+                f"This pipeline was trained with Kiwi {saved['kiwi']}, but {model_version()} is "
+                "installed. Its analyses differ, so results may be worse.",
+                stacklevel=2,
+            )
+        self.user_words = tuple((form, tag, score) for form, tag, score in saved["user_words"])
+        return self
+
+    def to_disk(self, path: str | Path, **_: Any) -> None:
+        Path(path).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, **_: Any) -> "KiwiTokenizer":
+        return self.from_bytes(Path(path).read_bytes())

@@ -1,0 +1,3 @@
+"""Importing this module registers every factory and function."""
+
+make_ner = None

@@ -1,0 +1,118 @@
+"""Bytes to text, lines and records, and output that appears whole or not at all."""
+
+import gzip
+import json
+import re
+import unicodedata
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import charset_normalizer
+
+from .errors import CorpusError, FilePath
+
+ENCODINGS = ["utf_8", "utf_16", "cp949"]
+
+
+class Line(NamedTuple):
+    """One line of a file, which knows its place so that an error can name it."""
+
+    path: FilePath
+    number: int
+    text: str
+
+    def error(self, cause: str) -> CorpusError:
+        return CorpusError(self.path, self.number, cause)
+
+    def columns(self, count: int) -> list[str]:
+        """Split at tabs. Empty columns past the last are a spreadsheet's padding."""
+        columns = self.text.rstrip("\t ").split("\t")
+        if len(columns) != count:
+            raise self.error(f"expected {count} tab-separated columns, found {len(columns)}")
+        return columns
+
+    def integer(self, value: object, name: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,9}", str(value).strip()):
+            raise self.error(f"{name} must be a whole number, not {value!r}")
+        return int(str(value))
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Decode UTF-8, UTF-16 with a byte order mark or CP949, or else the encoding given."""
+    if encoding is not None:
+        return data.decode(encoding).removeprefix("\ufeff")
+    # Tables of tags do not look like prose, so no amount of "mess" may rule an encoding out.
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise UnicodeError("not UTF-8, UTF-16 or CP949 text; give its encoding, if it has another")
+    return str(match)
+
+
+def read_text(path: FilePath, encoding: str | None = None) -> str:
+    """Read a file, unpacking `.gz`. One that was saved wholly decomposed (NFD) is composed."""
+    try:
+        data = Path(path).read_bytes()
+        text = decode(gzip.decompress(data) if Path(path).suffix == ".gz" else data, encoding)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise CorpusError(path, line, f"not {encoding} text: {error.reason}") from error
+    except (OSError, EOFError, zlib.error, UnicodeError, LookupError) as error:
+        raise CorpusError(path, None, getattr(error, "strerror", None) or str(error)) from error
+    # Other text stays as it is: NFC would also replace the compatibility Hanja that corpora use.
+    return unicodedata.normalize("NFC", text) if unicodedata.is_normalized("NFD", text) else text
+
+
+def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[Line]:
+    # Not splitlines(), which also breaks at characters that may stand inside a token.
+    for number, text in enumerate(re.split(r"\r*\n|\r", read_text(path, encoding)), 1):
+        line = Line(path, number, text)
+        if "\0" in text:
+            raise line.error("NUL character: a binary file, or UTF-16 with no byte order mark")
+        yield line
+
+
+def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[list[Line]]:
+    """Yield each run of lines that are not blank."""
+    for filled, lines in groupby(read_lines(path, encoding), lambda line: bool(line.text.strip())):
+        if filled:
+            yield list(lines)
+
+
+def read_records(
+    path: FilePath, encoding: str | None = None
+) -> Iterator[tuple[Line, dict[str, Any]]]:
+    """Yield the JSON object on each line that is not blank."""
+    for line in read_lines(path, encoding):
+        if not line.text.strip():
+            continue
+        try:
+            value = json.loads(line.text)
+            # An escaped lone surrogate is legal JSON, but no Doc can hold it.
+            json.dumps(value, ensure_ascii=False).encode()
+        except json.JSONDecodeError as error:
+            raise line.error(f"invalid JSON at column {error.colno}: {error.msg}") from error
+        except (ValueError, RecursionError) as error:
+            raise line.error(f"unusable JSON: {error}") from error
+        if not isinstance(value, dict):
+            raise line.error("expected one JSON object a line")
+        yield line, value
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """Give a temporary file beside `path`, which takes its place only if the block succeeds."""
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{target.name}.{uuid.uuid4().hex}.partial")
+    try:
+        yield partial
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,16 +1,36 @@
 """Corpus formats, to Doc and back. See docs/formats.md."""
 
+from .conll2012 import format_conll2012, read_conll2012, write_conll2012
 from .conllu import read_conllu
+from .conllu_writer import format_conllu, write_conllu
 from .errors import CorpusError, LossWarning
+from .formats import FORMATS, FORMATTERS
+from .jsonlines import format_jsonlines, read_jsonlines, write_jsonlines
 from .klue_dp import read_klue_dp
 from .klue_ner import read_klue_ner
 from .koconovel import read_koconovel
+from .projection import project_chains
+from .wikiextractor import Article, read_articles, read_wikiextractor
 
 __all__ = [
+    "FORMATS",
+    "FORMATTERS",
+    "Article",
     "CorpusError",
     "LossWarning",
+    "format_conll2012",
+    "format_conllu",
+    "format_jsonlines",
+    "project_chains",
+    "read_articles",
+    "read_conll2012",
     "read_conllu",
+    "read_jsonlines",
     "read_klue_dp",
     "read_klue_ner",
     "read_koconovel",
+    "read_wikiextractor",
+    "write_conll2012",
+    "write_conllu",
+    "write_jsonlines",
 ]

@@ -16,6 +16,9 @@ from .errors import FilePath, record
 from .files import Line, read_blocks
 from .gold import ROOT, Range, Word, add_chains, check_tree, make_doc
 
+# The CorefUD scorer refuses a prediction whose sentence ids differ from the gold file's.
+SENTENCE_IDS = "sentence_ids"
+
 BRACKET = re.compile(r"\((?P<opening>[^()]+)(?P<single>\))?|(?P<closing>[^()]+)\)")
 PART = re.compile(r"(.+)\[(\d{1,4})/\d{1,4}\]")
 FEATURE = re.compile(r"[^=|]+=[^=|]+")
@@ -64,6 +67,9 @@ def read_conllu(
             reader.add_sentence(sentence)
         name = comments.get("newdoc id") or comments.get("sent_id") or f"{Path(path).stem}-{number}"
         doc = make_doc(vocab, "".join(reader.pieces).rstrip(), reader.words, name)
+        sentence_ids = [sentence.comments.get("sent_id") for sentence in document]
+        if all(sentence_ids):
+            doc.user_data[SENTENCE_IDS] = sentence_ids
         if has_chains:
             add_chains(doc, reader.chains(), scope or comments.get("scope") or "all", losses)
         yield doc
@@ -220,11 +226,14 @@ def _gap_after(line: Line, misc: dict[str, str]) -> str:
     if misc.get("SpaceAfter") == "No":
         return ""
     # Spaces that end a line are padding: ECMT has nine before every line break.
-    lines = _spaces(line, misc.get("SpacesAfter", r"\s")).split("\n")
+    lines = (_spaces(line, misc.get("SpacesAfter", "")) or " ").split("\n")
     return "\n".join([*(piece.rstrip(" ") for piece in lines[:-1]), lines[-1]])
 
 
 def _spaces(line: Line, escaped: str) -> str:
+    """Unescape whitespace. A value with unescaped whitespace in it counts as not given."""
+    if re.search(r"\s", escaped):
+        return ""
     spaces = ESCAPE.sub(lambda match: ESCAPED.get(match[1]) or chr(int(match[1][1:], 16)), escaped)
     if spaces.strip():
         raise line.error(f"expected escaped whitespace such as \\s or \\n, found {escaped!r}")

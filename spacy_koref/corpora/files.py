@@ -6,7 +6,7 @@ import re
 import unicodedata
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
@@ -116,3 +116,9 @@ def replacing(path: FilePath) -> Iterator[Path]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_text(pieces: Iterable[str], path: FilePath) -> None:
+    """Write UTF-8 with Unix line ends, whole or not at all."""
+    with replacing(path) as partial, partial.open("w", encoding="utf8", newline="\n") as file:
+        file.writelines(pieces)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
@@ -38,6 +38,13 @@ def split_words(text: str, edges: Iterable[int] = ()) -> list[Word]:
     cuts = sorted({0, len(text), *edges})
     word = re.compile(r"\S+")
     return [Word(*m.span()) for a, b in pairwise(cuts) for m in word.finditer(text, a, b)]
+
+
+def join_words(forms: Iterable[str]) -> tuple[str, list[Word]]:
+    """Make a text for a corpus that records no spacing: one space between words."""
+    forms = list(forms)
+    ends = accumulate(len(form) + 1 for form in forms)
+    return " ".join(forms), [Word(end - 1 - len(f), end - 1) for f, end in zip(forms, ends)]
 
 
 def trim(text: str, start: int, end: int) -> Range:
@@ -144,7 +151,7 @@ def add_chains(
         if fresh:
             clusters.append(fresh)
     doc.spans[MENTIONS_KEY] = [spans[mention] for mention in sorted(spans)]
-    set_clusters(doc, [[spans[mention] for mention in chain] for chain in sorted(clusters)])
+    set_clusters(doc, [[spans[mention] for mention in chain] for chain in clusters])
     set_scope(doc, scope)
 
 

@@ -49,7 +49,8 @@ def _sentence(layout: Layout, start: int, end: int, brackets: dict[int, str]) ->
     speaker = words[0].speaker or ""
     # A comment names one speaker for the sentence. Anything else is marked word by word.
     one_speaker = all(word.speaker == _cell(speaker) for word in words)
-    rows, text = [], ""
+    rows: list[str] = []
+    text = ""
     for position, (word, arc) in enumerate(zip(words, _arcs(layout, start, end)), start):
         is_last = position + 1 == len(layout.words)
         gap = " " if is_last else layout.text[word.end : layout.words[position + 1].start]

@@ -46,9 +46,15 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     """Decode UTF-8, UTF-16 with a byte order mark or CP949, or else the encoding given."""
     if encoding is not None:
         return data.decode(encoding).removeprefix("\ufeff")
-    # Tables of tags do not look like prose, so no amount of "mess" may rule an encoding out.
+    # Tables of tags do not look like prose, so the library's "mess" score is all but switched
+    # off: the encoding is the one that decodes the whole file, UTF-8 first.
     match = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
     ).best()
     if match is None:
         raise UnicodeError("not UTF-8, UTF-16 or CP949 text; give its encoding, if it has another")

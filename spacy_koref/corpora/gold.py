@@ -140,17 +140,19 @@ def add_entities(doc: Doc, entities: Iterable[tuple[int, int, str]]) -> None:
 def add_chains(
     doc: Doc, chains: Iterable[Iterable[Range]], scope: str, losses: Counter[str] | None
 ) -> None:
-    """Set the chains, their mentions and the scope. A mention belongs to one chain only."""
+    """Set the chains, their mentions and the scope. A mention's first chain keeps it."""
     index = TokenIndex(doc)
     spans: dict[Range, Span] = {}
     clusters = []
-    for chain in sorted(sorted(chain) for chain in chains):
+    for chain in map(list, chains):
         fresh = [mention for mention in dict.fromkeys(chain) if mention not in spans]
         record(losses, "repeated mentions dropped", len(chain) - len(fresh))
         spans.update({mention: _span(doc, index, *mention) for mention in fresh})
         if fresh:
             clusters.append(fresh)
-    doc.spans[MENTIONS_KEY] = [spans[mention] for mention in sorted(spans)]
+    doc.spans[MENTIONS_KEY] = [
+        spans[mention] for mention in sorted(spans, key=lambda m: (m[0], -m[1]))
+    ]
     set_clusters(doc, [[spans[mention] for mention in chain] for chain in clusters])
     set_scope(doc, scope)
 

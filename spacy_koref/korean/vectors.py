@@ -10,8 +10,8 @@ from spacy.strings import get_string_id
 
 from .kiwi import load_kiwi
 
-_KIWI_WIDTH = 256
-_ANCHOR_COUNT = 384
+VECTOR_WIDTH = 256
+_ANCHOR_COUNT = 320
 
 
 def vector_key(form: str, tag: str) -> int:
@@ -20,14 +20,12 @@ def vector_key(form: str, tag: str) -> int:
 
 
 @lru_cache(maxsize=1)
-def morpheme_vectors(rows: int, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """Sorted keys, and the int8 vectors of the `rows` commonest morphemes, strongest axis first.
+def morpheme_vectors(rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """Sorted keys, and the vectors of the `rows` commonest morphemes, strongest axis first.
 
     With G the cosines among some anchors and (w, V) its top eigenpairs, a morpheme's vector is
     its cosines to the anchors times V / sqrt(w).
     """
-    if not 0 < width <= _KIWI_WIDTH:
-        raise ValueError(f"Kiwi's vectors have 1 to {_KIWI_WIDTH} dimensions, not {width}.")
     kiwi = load_kiwi(())
     handles: dict[int, Any] = {}
     for key, handle in islice(_morphemes(kiwi), rows):
@@ -40,15 +38,14 @@ def morpheme_vectors(rows: int, width: int) -> tuple[np.ndarray, np.ndarray]:
         return np.array([[similarity(m, anchor) for anchor in anchors] for m in morphemes])
 
     values, axes = np.linalg.eigh(cosines(anchors))
-    strong = np.flatnonzero(values > 1e-4)[-_KIWI_WIDTH:]
+    strong = np.flatnonzero(values > 1e-4)[-VECTOR_WIDTH:]
     keys = sorted(handles)
     vectors = cosines(handles[key] for key in keys) @ (axes[:, strong] / np.sqrt(values[strong]))
     vectors -= vectors.mean(axis=0)
-    principal = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :width]
-    table = np.zeros((len(keys), width))
-    table[:, : principal.shape[1]] = vectors @ principal
-    scaled = np.round(table * 24 / table.std()).clip(-127, 127)
-    return np.array(keys, dtype=np.int64), scaled.astype(np.int8)
+    principal = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1]
+    table = np.zeros((len(keys), VECTOR_WIDTH), dtype=np.float32)
+    table[:, : len(strong)] = vectors @ principal
+    return np.array(keys, dtype=np.int64), table
 
 
 def _morphemes(kiwi: Any) -> Iterator[tuple[int, Any]]:
@@ -60,6 +57,17 @@ def _morphemes(kiwi: Any) -> Iterator[tuple[int, Any]]:
             return
         if not morpheme.form:
             continue
-        key = vector_key(morpheme.form, morpheme.tag.partition("-")[0])
-        if not np.isnan(kiwi.morpheme_similarity(index, index)):
-            yield key, index
+        tag = morpheme.tag.partition("-")[0]
+        # An allomorph (는, 를) has no vector by its id, but has its base form's by name.
+        is_grammatical = tag.startswith(("J", "E", "NP", "NNB"))
+        for handle in (index, (morpheme.form, tag)) if is_grammatical else (index,):
+            if _has_vector(kiwi, handle):
+                yield vector_key(morpheme.form, tag), handle
+                break
+
+
+def _has_vector(kiwi: Any, handle: Any) -> bool:
+    try:
+        return not np.isnan(kiwi.morpheme_similarity(handle, handle))
+    except ValueError:  # the name is unknown or ambiguous
+        return False

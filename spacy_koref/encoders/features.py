@@ -1,0 +1,87 @@
+"""Integer features of tokens, computed once for each distinct token of a batch."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..korean.normalize import normalize
+from ..korean.vectors import vector_key
+from ..words import is_blank, sentence_lengths
+
+_SYLLABLES = 8
+_DIGITS_AS_ZERO = str.maketrans("123456789", "000000000")
+
+
+@dataclass
+class TokenFeatures:
+    """Hashes have a row for each distinct token, and `kinds` names the row of each token."""
+
+    kinds: np.ndarray
+    spacing: np.ndarray
+    sentence_lengths: np.ndarray
+    vector_keys: np.ndarray
+    forms: np.ndarray
+    grammar: np.ndarray
+    syllables: np.ndarray
+
+
+def extract_features(docs: list[Doc]) -> TokenFeatures:
+    strings = docs[0].vocab.strings
+    table = np.concatenate([doc.to_array(["ORTH", "LEMMA", "TAG"]).reshape(-1, 3) for doc in docs])
+    identity = table[:, 0] + table[:, 1] * np.uint64(31) + table[:, 2] * np.uint64(1009)
+    _, first, kinds = np.unique(identity, return_index=True, return_inverse=True)
+    described = np.array(
+        [_describe(strings[a], strings[b], strings[c]) for a, b, c in table[first].tolist()]
+    )
+    return TokenFeatures(
+        kinds=kinds,
+        spacing=np.concatenate([_spacing(doc) for doc in docs]),
+        sentence_lengths=np.concatenate([sentence_lengths(doc) for doc in docs]),
+        vector_keys=described[:, 0],
+        forms=described[:, 1:3],
+        grammar=described[:, 3:8],
+        syllables=_syllable_features(described[:, 8:]),
+    )
+
+
+def _spacing(doc: Doc) -> np.ndarray:
+    """0 to 3: whether a gap comes before the token, and after it."""
+    blank = is_blank(doc)
+    after = (doc.to_array("SPACY") == 1) | np.append(blank[1:], True)
+    before = np.append(True, (after | blank)[:-1])
+    return 2 * before + after
+
+
+@lru_cache(maxsize=50_000)
+def _describe(text: str, lemma: str, tag: str) -> tuple[int, ...]:
+    text = normalize(text).translate(_DIGITS_AS_ZERO)
+    if not text.strip():
+        text = lemma = " "
+    tags = tag.split("+")
+    morphemes = lemma.split("+") if len(tags) > 1 else [lemma or text]
+    ending = morphemes[-1] if len(tags) > 1 else ""
+    shape = f"{text[0].isupper()}{text.isupper()}{text.isascii()}{min(len(text), 7)}"
+    form = f"{text}/{tags[0]}".encode()
+    kept = text if len(text) <= _SYLLABLES else text[: _SYLLABLES // 2] + text[-_SYLLABLES // 2 :]
+    return (
+        vector_key(morphemes[0], tags[0]),
+        crc32(form),
+        crc32(form[::-1]),
+        *[crc32(f"{n}{part}".encode()) for n, part in enumerate((tag, tags[0], tags[-1], ending, shape))],
+        *map(ord, kept.ljust(_SYLLABLES, "\0")),
+    )
+
+
+def _syllable_features(points: np.ndarray) -> np.ndarray:
+    """From code points padded with 0: each syllable, those at the edges, and the edge pairs."""
+    rows, length = np.arange(len(points)), (points > 0).sum(axis=1)
+    first, second = points[:, 0], points[:, 1]
+    last, before_last = points[rows, length - 1], points[rows, length - 2] * (length > 1)
+    pairs = [(first * 70_001 + second) * (length > 1), (last * 70_001 + before_last) * (length > 2)]
+    edges = np.stack([first, second, last, before_last, *pairs], axis=1)
+    salted = np.where(edges > 0, edges * 7 + np.arange(1, 7), 0)
+    features = np.concatenate([points * 7, salted], axis=1)
+    return np.where(features > 0, (features * 2_654_435 >> 7) + 1, 0)

@@ -1,0 +1,142 @@
+"""The small encoder: morphemes, tags, syllables and Kiwi's vectors under a BiLSTM."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+from torch import Tensor, nn
+
+from ..glue.model import Tok2Vec, bounded_groups, get_shim
+from ..glue.shim import Precision, TorchShim
+from ..korean.vectors import VECTOR_WIDTH, morpheme_vectors
+from ..nn.packed_table import PackedTable
+from ..nn.recurrent import BiRNN
+from ..nn.sequences import as_index, dropout, take
+from .features import TokenFeatures, extract_features
+
+_HASHED_WIDTH = 64
+_GRAMMAR_ROWS = 2003
+
+
+@registry.architectures("spacy_koref.MorphemeEncoder.v1")
+def build_morpheme_encoder(
+    width: int = 320,
+    depth: int = 2,
+    embed_width: int = 192,
+    hash_rows: int = 10007,
+    vector_rows: int = 75000,
+    passed_width: int = 0,
+    dropout: float = 0.25,
+    word_dropout: float = 0.25,
+    precision: Precision = "auto",
+) -> Tok2Vec:
+    """The output is `width` wide. Its last `passed_width` columns are the token's Kiwi vector,
+    so that a component trained later on the frozen encoder still sees what words mean.
+    """
+    if not 0 <= passed_width <= min(VECTOR_WIDTH, width - 2) or depth < 1:
+        raise ValueError("passed_width must be below width and at most 256, and depth above 0.")
+    factory = partial(
+        MorphemeEncoder,
+        width=width - passed_width,
+        depth=depth,
+        embed_width=embed_width,
+        hash_rows=hash_rows,
+        passed_width=passed_width,
+        dropout=dropout,
+        word_dropout=word_dropout,
+    )
+    return Model(
+        "morpheme_encoder",
+        _forward,
+        init=partial(_initialize, vector_rows),
+        dims={"nO": width},
+        shims=[TorchShim(factory, precision)],
+    )
+
+
+class MorphemeEncoder(nn.Module):
+    def __init__(
+        self,
+        *,
+        vector_count: int,
+        width: int,
+        depth: int,
+        embed_width: int,
+        hash_rows: int,
+        passed_width: int,
+        dropout: float,
+        word_dropout: float,
+    ) -> None:
+        super().__init__()
+        self.pretrained = PackedTable(vector_count, VECTOR_WIDTH)
+        self.forms = nn.EmbeddingBag(hash_rows, _HASHED_WIDTH, mode="sum")
+        self.syllables = nn.EmbeddingBag(hash_rows, _HASHED_WIDTH, mode="sum", padding_idx=0)
+        self.grammar = nn.EmbeddingBag(_GRAMMAR_ROWS, _HASHED_WIDTH, mode="sum")
+        self.spacing = nn.Embedding(4, embed_width)
+        for table in (self.forms, self.syllables, self.grammar, self.spacing):
+            nn.init.normal_(table.weight, std=0.1)
+        self.mix = nn.Linear(VECTOR_WIDTH + 3 * _HASHED_WIDTH, embed_width)
+        self.norm = nn.LayerNorm(embed_width)
+        self.context = BiRNN(embed_width, width, depth=depth, dropout=dropout)
+        self.passed_width = passed_width
+        self.dropout = dropout
+        self.word_dropout = word_dropout
+
+    def forward(self, features: TokenFeatures) -> Tensor:
+        """One row for each token: (tokens, width + passed_width)."""
+        pretrained = self.pretrained(features.vector_keys)
+        rows = self.forms.num_embeddings
+        syllables = np.where(features.syllables > 0, features.syllables % (rows - 1) + 1, 0)
+        parts = [
+            self._drop_rows(pretrained, self.word_dropout / 4),
+            self._drop_rows(self.forms(as_index(features.forms % rows, pretrained)), self.word_dropout),
+            self.syllables(as_index(syllables, pretrained)),
+            self.grammar(as_index(features.grammar % _GRAMMAR_ROWS, pretrained)),
+        ]
+        kinds = self.mix(dropout(torch.cat(parts, dim=1), self.dropout / 2, self.training))
+        spacing = self.spacing(as_index(features.spacing, kinds))
+        tokens = take(self.norm(kinds), features.kinds) + spacing.to(kinds.dtype)
+        encoded = self.context(tokens, features.sentence_lengths).float()
+        passed = take(pretrained[:, : self.passed_width] / 2, features.kinds)
+        return torch.cat([encoded, passed], dim=1)
+
+    def _drop_rows(self, table: Tensor, rate: float) -> Tensor:
+        """Hide whole words, so that the model learns what to do with unknown ones."""
+        if not self.training:
+            return table
+        return table * (torch.rand(len(table), 1, device=table.device) >= rate)
+
+
+def _initialize(rows: int, model: Model, X: Any = None, Y: Any = None) -> None:
+    shim = get_shim(model)
+    if rows:
+        keys, vectors = morpheme_vectors(rows)
+        shim.build(vector_count=len(keys))
+        shim.module.pretrained.fill(keys, vectors)
+    else:
+        shim.build(vector_count=0)
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    shim = get_shim(model)
+    outputs: list[Tensor] = []
+    with shim.running(is_train=is_train) as module:
+        for group in bounded_groups([i for i, doc in enumerate(docs) if len(doc)], docs):
+            outputs.append(module(extract_features([docs[i] for i in group])))
+    if not outputs:
+        return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
+    encoded = torch.cat(outputs) if len(outputs) > 1 else outputs[0]
+
+    def backprop(gradients: list[Floats2d]) -> list[Doc]:
+        encoded.backward(xp2torch(model.ops.xp.concatenate(gradients), device=encoded.device))
+        return []
+
+    # Copies, so that keeping one Doc does not keep its whole batch in memory.
+    parts = encoded.detach().split([len(doc) for doc in docs])
+    return [torch2xp(part.clone()) for part in parts], backprop  # type: ignore[misc]

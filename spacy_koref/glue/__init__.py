@@ -1,0 +1,1 @@
+"""What joins torch modules to thinc, and thinc models to spaCy."""

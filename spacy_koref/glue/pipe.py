@@ -1,0 +1,133 @@
+"""What all our trainable components share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.pipeline.tok2vec import Tok2VecListener
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.util import logger
+from spacy.vocab import Vocab
+from thinc.api import Optimizer, set_dropout_rate
+
+from .model import Batch, TaskModel, get_shim, initialize_task_model
+from .shim import NotTrainedError
+
+Scorer = Callable[..., dict[str, Any]]
+
+
+class TaskPipe(TrainablePipe):
+    """A component around a task model. A subclass supplies the four methods below.
+
+    Settings that the weights depend on go into `self.cfg`, which is saved.
+    """
+
+    def __init__(self, vocab: Vocab, model: TaskModel, name: str, scorer: Scorer | None) -> None:
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.scorer = scorer
+        self.cfg = {"labels": []}
+
+    def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
+        """Learn labels from the gold data, and return the torch module's size arguments."""
+        raise NotImplementedError
+
+    def _prepare(self, doc: Doc) -> Any:
+        """The module's input for a Doc that has tokens, or None if there is nothing to do."""
+        raise NotImplementedError
+
+    def _prepare_gold(self, example: Example) -> tuple[Any, Any] | None:
+        """The module's input and target, or None if the example is not annotated for the task."""
+        raise NotImplementedError
+
+    def _annotate(self, doc: Doc, prediction: Any) -> None:
+        """Write a prediction, which is None where there was nothing to do."""
+        raise NotImplementedError
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.cfg["labels"])
+
+    @property
+    def label_data(self) -> tuple[str, ...]:
+        return self.labels
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: Iterable[str] | None = None,
+    ) -> None:
+        """Build new weights. `labels` are added to those found in the examples."""
+        validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
+        examples = list(get_examples())
+        self.cfg["labels"] = sorted(labels or ())
+        sizes = self._learn_sizes(examples)
+        sample = [example.predicted for example in examples if len(example.predicted)][:10]
+        initialize_task_model(self.model, sample, sizes)
+
+    def predict(self, docs: Iterable[Doc]) -> list[Any]:
+        docs = list(docs)
+        if not get_shim(self.model).is_built:
+            raise NotTrainedError(
+                f"The component '{self.name}' is not trained. Train it, call nlp.initialize(), "
+                "or source it from a trained pipeline."
+            )
+        listens = isinstance(self.model.get_ref("tok2vec"), Tok2VecListener)
+        if listens and any(len(doc.tensor) != len(doc) for doc in docs if len(doc)):
+            raise ValueError(
+                f"The component '{self.name}' needs the shared encoder, 'tok2vec', to run before "
+                "it. Do not disable or exclude it; in training, list it in annotating_components."
+            )
+        inputs = [self._prepare(doc) if len(doc) else None for doc in docs]
+        if all(prepared is None for prepared in inputs):
+            return inputs
+        return self.model.predict(Batch(docs, inputs))
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: list[Any]) -> None:
+        for doc, prediction in zip(docs, predictions):
+            self._annotate(doc, prediction)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples = list(examples)
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        if not any(len(example.predicted) for example in examples):
+            return losses
+        pairs = [(len(eg.predicted) and self._prepare_gold(eg)) or (None, None) for eg in examples]
+        docs = [example.predicted for example in examples]
+        set_dropout_rate(self.model, drop)
+        loss, backprop = self.model.begin_update(
+            Batch(docs, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+        )
+        backprop(1.0)
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        losses[self.name] += loss
+        return losses
+
+    def _report_unaligned(self, what: str, lost: int, total: int) -> None:
+        if not total:
+            raise ValueError(f"The component '{self.name}' found no {what} in the training data.")
+        if lost:
+            logger.warning(f"{self.name}: {lost} of {total} gold {what} do not fit our tokens.")
+
+    def _label_index(self, label: str) -> int:
+        if label not in self.cfg["labels"]:
+            raise ValueError(
+                f"The component '{self.name}' does not know the label '{label}'. "
+                f"It was initialized with {self.cfg['labels']}."
+            )
+        return self.cfg["labels"].index(label)

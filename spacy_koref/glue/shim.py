@@ -1,0 +1,121 @@
+"""A torch module inside a thinc model: built from saved settings, stored without pickle."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+import srsly
+import torch
+from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
+
+FORMAT_VERSION = 1
+Precision = Literal["auto", "float32", "bfloat16"]
+
+
+class NotTrainedError(ValueError):
+    """A component was used before it had weights."""
+
+
+class TorchShim(Shim):
+    """Holds the module that `factory(**sizes)` makes. `sizes` is plain data, and is saved."""
+
+    def __init__(self, factory: Callable[..., torch.nn.Module], precision: Precision) -> None:
+        super().__init__(None)
+        self.factory = factory
+        self.precision = precision
+
+    @property
+    def is_built(self) -> bool:
+        return self._model is not None
+
+    @property
+    def module(self) -> Any:
+        if self._model is None:
+            raise NotTrainedError(
+                "This component has no weights yet. Train it, call nlp.initialize(), "
+                "or source it from a trained pipeline."
+            )
+        return self._model
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.module.parameters()).device
+
+    def build(self, **sizes: Any) -> None:
+        self.cfg = sizes
+        self._model = self.factory(**sizes).to(get_torch_default_device()).eval()
+
+    @contextmanager
+    def running(self, *, is_train: bool) -> Iterator[Any]:
+        """The module, in the right mode and precision for one forward pass."""
+        module, device = self.module, self.device.type
+        if module.training != is_train:
+            module.train(is_train)
+        automatic = self.precision == "auto" and device == "cpu" and _has_fast_bfloat16()
+        reduced = automatic or self.precision == "bfloat16"
+        with torch.set_grad_enabled(is_train), torch.autocast(device, torch.bfloat16, reduced):
+            yield module
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        for name, parameter in self.module.named_parameters():
+            if parameter.grad is not None:
+                gradient = torch2xp(parameter.grad.contiguous())
+                weights, _ = optimizer((self.id, name), torch2xp(parameter.data), gradient)
+                parameter.data = xp2torch(weights, device=parameter.device)
+                parameter.grad = None
+
+    @contextmanager
+    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
+        """Swap in the optimizer's averages, so that `use_averages` reaches torch weights."""
+        named = self._model.named_parameters() if self.is_built else ()
+        swapped = [(p, p.data, params[self.id, name]) for name, p in named if (self.id, name) in params]
+        for parameter, _, average in swapped:
+            parameter.data = xp2torch(average, device=parameter.device)
+        try:
+            yield
+        finally:
+            for parameter, original, _ in swapped:
+                parameter.data = original
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        if self.is_built:
+            self._model.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")
+
+    def round_to_half(self) -> None:
+        """Round the weights to 16 bits, which halves what is saved."""
+        for parameter in self.module.parameters():
+            parameter.data = parameter.data.half().float()
+
+    def to_bytes(self) -> bytes:
+        state = self._model.state_dict() if self.is_built else None
+        weights = state and {name: _pack(tensor) for name, tensor in state.items()}
+        return srsly.msgpack_dumps({"format": FORMAT_VERSION, "sizes": self.cfg, "weights": weights})
+
+    def from_bytes(self, data: bytes) -> "TorchShim":
+        saved = srsly.msgpack_loads(data)
+        if saved["format"] > FORMAT_VERSION:
+            raise ValueError("These weights were saved by a newer spacy_koref: please upgrade.")
+        if saved["weights"] is not None:
+            self.build(**saved["sizes"])
+            self._model.load_state_dict({k: _unpack(*v) for k, v in saved["weights"].items()})
+        return self
+
+
+def _pack(tensor: torch.Tensor) -> tuple[str, list[int], bytes]:
+    tensor = tensor.cpu()
+    if tensor.dtype == torch.float32 and torch.equal(tensor, tensor.half().float()):
+        tensor = tensor.half()
+    array = tensor.numpy()
+    return array.dtype.str, list(array.shape), array.tobytes()
+
+
+def _unpack(dtype: str, shape: list[int], data: bytes) -> torch.Tensor:
+    return torch.from_numpy(np.frombuffer(data, dtype=dtype).reshape(shape).copy())
+
+
+@cache
+def _has_fast_bfloat16() -> bool:
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))

@@ -1,0 +1,89 @@
+"""The `koref_mentions` component."""
+
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+
+from ..annotation import MENTIONS_KEY, TokenIndex, get_mentions, get_scope, has_coreference
+from ..glue.model import TaskModel
+from ..glue.pipe import Scorer, TaskPipe
+from ..korean.particles import phrase_trimmer
+from ..words import sentence_lengths
+from .brackets import UNKNOWN, count_brackets
+from .label_attention import Found
+
+
+@Language.factory(
+    "koref_mentions",
+    assigns=["doc.spans"],
+    default_config={
+        "model": {
+            "@architectures": "spacy_koref.BracketTagger.v1",
+            "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
+        },
+        "scorer": {"@scorers": "spacy_koref.MentionScorer.v1"},
+    },
+    default_score_weights={"mentions_f": 1.0, "mentions_p": 0.0, "mentions_r": 0.0},
+)
+def make_mentions(
+    nlp: Language, name: str, model: TaskModel, scorer: Scorer | None
+) -> "MentionTagger":
+    return MentionTagger(nlp.vocab, model, name, scorer)
+
+
+class MentionTagger(TaskPipe):
+    """Finds nested mentions. Its labels are the scopes of its training corpora.
+
+    A span that only one of several scopes finds is labelled with that scope.
+    """
+
+    def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
+        scopes, most, lost, total = set(self.labels), 1, 0, 0
+        for example in examples:
+            if has_coreference(example.reference) and len(example.predicted):
+                scopes.add(get_scope(example.reference))
+                aligned, unaligned = _align(example)
+                most = max(most, int(count_brackets(aligned, len(example.predicted)).max()))
+                lost, total = lost + len(unaligned), total + len(aligned) + len(unaligned)
+        self._report_unaligned("mentions", lost, total)
+        self.cfg["labels"] = sorted(scopes)
+        return {"scopes": len(scopes), "most_brackets": most}
+
+    def _prepare(self, doc: Doc) -> np.ndarray:
+        return sentence_lengths(doc)
+
+    def _prepare_gold(self, example: Example) -> tuple[np.ndarray, np.ndarray] | None:
+        doc, gold = example.predicted, example.reference
+        if not has_coreference(gold):
+            return None
+        aligned, unaligned = _align(example)
+        counts = count_brackets(aligned, len(doc))
+        counts[count_brackets(unaligned, len(doc)) > 0] = UNKNOWN
+        targets = np.full((len(doc), len(self.labels), 2), UNKNOWN)
+        targets[:, self._label_index(get_scope(gold))] = counts
+        return sentence_lengths(doc), targets
+
+    def _annotate(self, doc: Doc, prediction: Found | None) -> None:
+        trim = phrase_trimmer(doc)
+        labels: dict[tuple[int, int], str] = {}
+        for scope, extents in zip(self.labels, prediction or ()):
+            for extent in {trim(*extent) for extent in extents} - {None}:
+                assert extent is not None
+                labels[extent] = "" if extent in labels or len(self.labels) == 1 else scope
+        ordered = sorted(labels, key=lambda extent: (extent[0], -extent[1]))
+        doc.spans[MENTIONS_KEY] = [Span(doc, *extent, label=labels[extent]) for extent in ordered]
+
+
+def _align(example: Example) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """The gold mentions that fit our tokens, and the tokens that the others touch."""
+    index = TokenIndex(example.predicted)
+    aligned, unaligned = [], []
+    for mention in get_mentions(example.reference):
+        if extent := index.exact(mention.start_char, mention.end_char):
+            aligned.append(extent)
+        elif extent := index.covering(mention.start_char, mention.end_char):
+            unaligned.append(extent)
+    return aligned, unaligned

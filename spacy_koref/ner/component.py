@@ -1,0 +1,85 @@
+"""The `koref_ner` component."""
+
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..annotation import TokenIndex
+from ..glue.model import TaskModel
+from ..glue.pipe import Scorer, TaskPipe
+from ..words import is_blank, sentence_lengths
+from .tagging import UNKNOWN, Entity, write_entity
+
+_INSIDE, _OUTSIDE, _BEGIN = 1, 2, 3  # spaCy's ENT_IOB values
+
+
+@Language.factory(
+    "koref_ner",
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
+    default_config={
+        "model": {
+            "@architectures": "spacy_koref.LSTMCRF.v1",
+            "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
+        },
+        "scorer": {"@scorers": "spacy_koref.EntityScorer.v1"},
+    },
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+)
+def make_ner(nlp: Language, name: str, model: TaskModel, scorer: Scorer | None) -> "EntityTagger":
+    return EntityTagger(nlp.vocab, model, name, scorer)
+
+
+class EntityTagger(TaskPipe):
+    """Finds entities. Those already on the Doc, as from an entity ruler, are kept."""
+
+    def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
+        labels, lost, total = set(self.labels), 0, 0
+        for example in examples:
+            if entities := example.reference.ents:
+                index = TokenIndex(example.predicted)
+                labels.update(entity.label_ for entity in entities)
+                lost += sum(not index.exact(e.start_char, e.end_char) for e in entities)
+                total += len(entities)
+        self._report_unaligned("entities", lost, total or len(labels))
+        self.cfg["labels"] = sorted(labels)
+        return {"labels": len(labels)}
+
+    def _prepare(self, doc: Doc) -> np.ndarray:
+        return sentence_lengths(doc)
+
+    def _prepare_gold(self, example: Example) -> tuple[np.ndarray, np.ndarray] | None:
+        gold, doc = example.reference, example.predicted
+        if not gold.has_annotation("ENT_IOB"):
+            return None
+        index, lengths = TokenIndex(doc), sentence_lengths(doc)
+        sentence_of = np.repeat(np.arange(len(lengths)), lengths)
+        tags = np.zeros(len(doc), dtype=np.int64)
+        unknown = [gold[i : i + 1] for i in np.flatnonzero(gold.to_array("ENT_IOB") == 0).tolist()]
+        for entity in gold.ents:
+            extent = index.exact(entity.start_char, entity.end_char)
+            if extent and sentence_of[extent[0]] == sentence_of[extent[1] - 1]:
+                write_entity(tags, (*extent, self._label_index(entity.label_)))
+            else:
+                unknown.append(entity)
+        for span in unknown:
+            if extent := index.covering(span.start_char, span.end_char):
+                tags[slice(*extent)] = UNKNOWN
+        return lengths, tags
+
+    def _annotate(self, doc: Doc, prediction: list[Entity] | None) -> None:
+        if prediction is None:
+            return
+        columns = doc.to_array(["ENT_IOB", "ENT_TYPE"]).reshape(-1, 2)
+        taken = (columns[:, 1] != 0).tolist()
+        columns[columns[:, 1] == 0, 0] = _OUTSIDE
+        labels = [self.vocab.strings.add(label) for label in self.labels]
+        blank = is_blank(doc).tolist()
+        for start, end, label in prediction:
+            start, end = start + blank[start], end - blank[end - 1]
+            if start < end and not any(taken[start:end]):
+                columns[start:end, 0], columns[start:end, 1] = _INSIDE, labels[label]
+                columns[start, 0] = _BEGIN
+        doc.from_array(["ENT_IOB", "ENT_TYPE"], columns)

@@ -1,0 +1,65 @@
+"""The BiLSTM-CRF of Lample et al. (2016)."""
+
+from functools import partial
+
+import numpy as np
+import torch
+from spacy.util import registry
+from torch import Tensor, nn
+
+from ..glue.model import TaskModel, Tok2Vec, task_model
+from ..glue.shim import Precision
+from ..nn.crf import CRF
+from ..nn.recurrent import BiRNN
+from ..nn.sequences import as_index, dropout, length_buckets, offsets_of, padded_rows, take
+from .tagging import UNKNOWN, Entity, allowed_transitions, read_entities, tag_count
+
+
+@registry.architectures("spacy_koref.LSTMCRF.v1")
+def build_lstm_crf(
+    tok2vec: Tok2Vec,
+    width: int = 200,
+    depth: int = 1,
+    hidden_width: int = 128,
+    dropout: float = 0.25,
+    precision: Precision = "auto",
+) -> TaskModel:
+    """With `depth` 0 the BiLSTM is the encoder's own."""
+    factory = partial(LSTMCRF, width=width, depth=depth, hidden_width=hidden_width, dropout=dropout)
+    return task_model("lstm_crf", tok2vec, factory, precision)
+
+
+class LSTMCRF(nn.Module):
+    """A Doc's input is the lengths of its sentences, and its target a tag for each token."""
+
+    def __init__(
+        self, *, input_width: int, labels: int, width: int, depth: int, hidden_width: int, dropout: float
+    ) -> None:
+        super().__init__()
+        self.context = BiRNN(input_width, width, depth=depth, dropout=dropout)
+        self.hidden = nn.Linear(self.context.output_width, hidden_width)
+        self.output = nn.Linear(hidden_width, tag_count(labels))
+        self.crf = CRF(allowed_transitions(labels))
+        self.dropout = dropout
+
+    def emissions(self, vectors: list[Tensor], lengths: np.ndarray) -> Tensor:
+        states = dropout(self.context(torch.cat(vectors), lengths), self.dropout, self.training)
+        return self.output(self.hidden(states).tanh()).float()
+
+    def loss(self, vectors: list[Tensor], inputs: list[np.ndarray], targets: list[np.ndarray]) -> Tensor:
+        lengths = np.concatenate(inputs)
+        rows, mask = padded_rows(offsets_of(lengths), lengths)
+        emissions = take(self.emissions(vectors, lengths), rows)
+        gold = np.where(mask, np.concatenate(targets)[rows], UNKNOWN)[:, :, None]
+        possible = (gold == np.arange(emissions.shape[2])) | (gold == UNKNOWN)
+        return self.crf.loss(emissions, as_index(possible, emissions), as_index(mask, emissions))
+
+    def predict(self, vectors: list[Tensor], inputs: list[np.ndarray]) -> list[list[Entity]]:
+        lengths = np.concatenate(inputs)
+        starts, emissions = offsets_of(lengths), self.emissions(vectors, lengths)
+        tags = np.zeros(len(emissions), dtype=np.int64)
+        for bucket in length_buckets(lengths, budget=32768, slack=32768):
+            rows, mask = padded_rows(starts[bucket], lengths[bucket])
+            tags[rows[mask]] = self.crf.decode(take(emissions, rows), lengths[bucket])[mask]
+        ends = np.cumsum([len(doc) for doc in vectors])
+        return [read_entities(doc_tags) for doc_tags in np.split(tags, ends[:-1])]

@@ -1,0 +1,42 @@
+"""Entity precision, recall and F1, by exact characters and label."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from spacy.scorer import PRFScore
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+
+@registry.scorers("spacy_koref.EntityScorer.v1")
+def make_entity_scorer() -> Callable[..., dict[str, Any]]:
+    return score_entities
+
+
+def score_entities(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+    """Unlike spaCy's scorer, this counts an entity whose edge is inside a token as missed."""
+    total = PRFScore()
+    by_label: dict[str, PRFScore] = defaultdict(PRFScore)
+    for example in examples:
+        if not example.reference.has_annotation("ENT_IOB"):
+            continue
+        gold, found = _entities(example.reference), _entities(example.predicted)
+        unknown = [(t.idx, t.idx + len(t)) for t in example.reference if not t.ent_iob]
+        found = {e for e in found if not any(e[0] < end and start < e[1] for start, end in unknown)}
+        total.score_set(found, gold)
+        for label in {entity[2] for entity in gold | found}:
+            by_label[label].score_set(*({e for e in side if e[2] == label} for side in (found, gold)))
+    if not by_label:
+        return dict.fromkeys(("ents_p", "ents_r", "ents_f", "ents_per_type"))
+    return {
+        "ents_p": total.precision,
+        "ents_r": total.recall,
+        "ents_f": total.fscore,
+        "ents_per_type": {label: score.to_dict() for label, score in sorted(by_label.items())},
+    }
+
+
+def _entities(doc: Doc) -> set[tuple[int, int, str]]:
+    return {(entity.start_char, entity.end_char, entity.label_) for entity in doc.ents}

@@ -1,0 +1,41 @@
+"""Entities as IOBES tags. Tag 0 is O; label n has the tags 4n + 1 to 4n + 4."""
+
+import numpy as np
+import torch
+
+BEGIN, INSIDE, END, SINGLE = range(4)
+UNKNOWN = -1
+Entity = tuple[int, int, int]  # start, end, label
+
+
+def tag_count(labels: int) -> int:
+    return 4 * labels + 1
+
+
+def allowed_transitions(labels: int) -> torch.Tensor:
+    """Which tag may follow which. The last index is the sentence's boundary."""
+    size = tag_count(labels) + 1
+    starting = [0, size - 1, *(4 * n + 1 + part for n in range(labels) for part in (BEGIN, SINGLE))]
+    allowed = torch.zeros(size, size, dtype=torch.bool)
+    allowed[:, starting] = True
+    for base in range(1, size - 1, 4):
+        for unfinished in (base + BEGIN, base + INSIDE):
+            allowed[unfinished] = False
+            allowed[unfinished, [base + INSIDE, base + END]] = True
+    return allowed
+
+
+def write_entity(tags: np.ndarray, entity: Entity) -> None:
+    start, end, label = entity
+    base = 4 * label + 1
+    tags[start:end] = base + INSIDE
+    tags[start] = base + BEGIN
+    tags[end - 1] = base + (SINGLE if end - start == 1 else END)
+
+
+def read_entities(tags: np.ndarray) -> list[Entity]:
+    """The entities of a legal tag sequence."""
+    label, part = np.divmod(tags - 1, 4)
+    starts = np.flatnonzero((tags > 0) & ((part == BEGIN) | (part == SINGLE)))
+    ends = np.flatnonzero((tags > 0) & (part >= END)) + 1
+    return list(zip(starts.tolist(), ends.tolist(), label[starts].tolist()))

@@ -1,0 +1,1 @@
+"""Plain torch layers. Nothing here imports spaCy."""

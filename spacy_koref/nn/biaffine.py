@@ -1,0 +1,18 @@
+"""Biaffine scoring of pairs (Dozat and Manning 2017)."""
+
+import torch
+from torch import Tensor, nn
+
+
+class Biaffine(nn.Module):
+    """Scores every dependent against every head."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.project = nn.Linear(width, width)
+        nn.init.zeros_(self.project.weight)
+        nn.init.zeros_(self.project.bias)
+
+    def forward(self, dependents: Tensor, heads: Tensor) -> Tensor:
+        """(batch, n, width) and (batch, m, width) give (batch, n, m)."""
+        return torch.bmm(self.project(dependents), heads.transpose(1, 2)).float()

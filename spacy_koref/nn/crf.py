@@ -1,0 +1,61 @@
+"""A linear-chain conditional random field with forbidden transitions."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+FORBIDDEN = -1e4
+
+
+class CRF(nn.Module):
+    """`allowed` is (tags + 1, tags + 1), from a tag to a tag; the last index is the boundary."""
+
+    penalty: Tensor
+
+    def __init__(self, allowed: Tensor) -> None:
+        super().__init__()
+        self.transitions = nn.Parameter(torch.zeros(allowed.shape))
+        self.register_buffer("penalty", torch.where(allowed, 0.0, FORBIDDEN), persistent=False)
+
+    def log_partition(self, emissions: Tensor, mask: Tensor) -> Tensor:
+        """emissions: (sequences, steps, tags); mask: (sequences, steps). One value a sequence."""
+        scores = (self.transitions + self.penalty).double()
+        # Products of probabilities, rescaled at each step, are cheaper than log-sum-exp.
+        moves, opening, closing = scores[:-1, :-1].exp(), scores[-1, :-1], scores[:-1, -1]
+        peaks = emissions.detach().amax(dim=2, keepdim=True)
+        weights = (emissions - peaks).double().exp().unbind(1)
+        states, totals = [], []
+        state = opening.exp()
+        for step, weight in enumerate(weights):
+            state = (state @ moves if step else state) * weight
+            totals.append(state.detach().sum(dim=1, keepdim=True))
+            states.append(state := state / totals[-1])
+        last = torch.stack(states, dim=1)[torch.arange(len(mask)), mask.sum(dim=1) - 1]
+        scale = (torch.cat(totals, dim=1).log() + peaks.squeeze(2)) * mask
+        return ((last @ closing.exp()).log() + scale.sum(dim=1)).float()
+
+    def loss(self, emissions: Tensor, possible: Tensor, mask: Tensor) -> Tensor:
+        """The summed negative log probability of the paths that use only `possible` tags.
+
+        possible: (sequences, steps, tags). A step whose tag is unknown allows them all.
+        """
+        gold = emissions + torch.where(possible, 0.0, FORBIDDEN)
+        both = self.log_partition(torch.cat([emissions, gold]), torch.cat([mask, mask]))
+        return (both[: len(mask)] - both[len(mask) :]).sum()
+
+    def decode(self, emissions: Tensor, lengths: np.ndarray) -> np.ndarray:
+        """The best tags, (sequences, steps). Sequences come longest first."""
+        scores = self.transitions + self.penalty
+        moves = scores[:-1, :-1].T.contiguous()
+        best = emissions.transpose(0, 1).contiguous()
+        best[0] += scores[-1, :-1]
+        running = (lengths[None, :] > np.arange(len(best))[:, None]).sum(axis=1).tolist()
+        for step, count in enumerate(running[1:], 1):
+            best[step, :count] += (best[step - 1, :count, None, :] + moves).amax(dim=2)
+        table, into = best.cpu().numpy(), scores.detach()[:-1].T.cpu().numpy()
+        tags = np.zeros(table.shape[:2], dtype=np.int64)
+        following = np.full(len(lengths), -1)
+        for step, count in reversed(list(enumerate(running))):
+            following[:count] = (table[step, :count] + into[following[:count]]).argmax(axis=1)
+            tags[step, :count] = following[:count]
+        return tags.T

@@ -1,0 +1,85 @@
+"""A biaffine parser (Dozat and Manning 2017) over a BiLSTM of words."""
+
+from functools import partial
+
+import numpy as np
+import torch
+from spacy.util import registry
+from torch import Tensor, nn
+
+from ..glue.model import TaskModel, Tok2Vec, task_model
+from ..glue.shim import Precision
+from ..nn.biaffine import Biaffine
+from ..nn.recurrent import BiRNN
+from ..nn.sequences import as_index, dropout, take
+from .layout import Words
+from .network import ArcNetwork, States
+
+_FARTHEST = 12
+
+
+@registry.architectures("spacy_koref.BiaffineParser.v1")
+def build_biaffine_parser(
+    tok2vec: Tok2Vec,
+    width: int = 256,
+    depth: int = 2,
+    arc_width: int = 160,
+    label_width: int = 128,
+    dropout: float = 0.33,
+    precision: Precision = "auto",
+) -> TaskModel:
+    factory = partial(
+        BiaffineParser,
+        width=width,
+        depth=depth,
+        arc_width=arc_width,
+        label_width=label_width,
+        dropout=dropout,
+    )
+    return task_model("biaffine_parser", tok2vec, factory, precision)
+
+
+class BiaffineParser(ArcNetwork):
+    """A word is its first and its last morpheme. Each dependent also scores the arc's length."""
+
+    def __init__(
+        self,
+        *,
+        input_width: int,
+        labels: int,
+        head_final: bool,
+        width: int,
+        depth: int,
+        arc_width: int,
+        label_width: int,
+        dropout: float,
+    ) -> None:
+        super().__init__(head_final=head_final)
+        self.word = nn.Linear(2 * input_width, width)
+        self.norm = nn.LayerNorm(width)
+        self.context = BiRNN(width, width, depth=depth, dropout=dropout)
+        self.role_widths = [arc_width, arc_width, label_width, label_width]
+        self.roles = nn.Linear(width, sum(self.role_widths))
+        self.arcs = Biaffine(arc_width)
+        self.distances = nn.Linear(arc_width, 2 * _FARTHEST + 1)
+        self.labels = nn.Linear(3 * label_width, labels)
+        self.dropout = dropout
+
+    def encode(self, tokens: Tensor, words: Words) -> States:
+        """For each word: as a dependent and as a head, for arcs and then for labels."""
+        edges = take(tokens, np.stack([words.starts, words.last_letters], axis=1)).flatten(1)
+        inputs = self.norm(self.word(dropout(edges, self.dropout, self.training)))
+        states = self.context(inputs, words.lengths) + inputs / 4
+        roles = nn.functional.leaky_relu(self.roles(dropout(states, self.dropout, self.training)), 0.1)
+        return dropout(roles, self.dropout, self.training).split(self.role_widths, dim=1)
+
+    def score_arcs(self, states: States, rows: np.ndarray) -> Tensor:
+        dependents, heads = take(states[0], rows), take(states[1], rows)
+        steps = np.arange(rows.shape[1])
+        distance = as_index((steps - steps[:, None]).clip(-_FARTHEST, _FARTHEST) + _FARTHEST, heads)
+        by_distance = self.distances(dependents).float().gather(2, distance.expand(len(rows), -1, -1))
+        return self.arcs(dependents, heads) + by_distance
+
+    def score_labels(self, states: States, heads: np.ndarray) -> Tensor:
+        dependent, head = states[2], take(states[3], heads)
+        return self.labels(torch.cat([dependent, head, dependent * head], dim=1))

@@ -1,0 +1,98 @@
+"""The words that the parser links, and how their arcs become arcs between tokens."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.parts_of_speech import IDS as POS
+from spacy.tokens import Doc
+
+from ..words import Unit, run_lengths, sentence_starts, word_extents
+
+# Scoring is quadratic, so a longer sentence is parsed in windows whose roots are then joined.
+MAX_WORDS = 120
+_INNER_LABELS = {
+    "ADP": "case",
+    "AUX": "aux",
+    "CCONJ": "cc",
+    "PART": "affix",
+    "PUNCT": "punct",
+    "SCONJ": "mark",
+    "SPACE": "dep",
+}
+_FUNCTION = [POS[name] for name in _INNER_LABELS if name != "PUNCT"]
+_SYMBOLS = [POS["PUNCT"], POS["SYM"]]
+
+
+@dataclass
+class Words:
+    """A Doc's words in order. All but `lengths` have one entry a word."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    last_letters: np.ndarray  # the last token that is no symbol
+    lengths: np.ndarray  # words in each sentence or window
+
+    @staticmethod
+    def join(docs: list["Words"], token_counts: list[int]) -> "Words":
+        """The words of several Docs laid end to end."""
+        shift = np.repeat(np.cumsum(token_counts) - token_counts, [len(d.starts) for d in docs])
+        return Words(
+            np.concatenate([doc.starts for doc in docs]) + shift,
+            np.concatenate([doc.ends for doc in docs]) + shift,
+            np.concatenate([doc.last_letters for doc in docs]) + shift,
+            np.concatenate([doc.lengths for doc in docs]),
+        )
+
+
+def find_words(doc: Doc, unit: Unit, opens: np.ndarray) -> Words | None:
+    """`opens` marks the tokens that start a sentence."""
+    starts, ends = word_extents(doc, unit, opens).T
+    if not len(starts):
+        return None
+    last = _latest(~np.isin(doc.to_array("POS"), _SYMBOLS))[ends - 1]
+    new_sentence = np.diff(np.cumsum(opens)[starts], prepend=0) > 0
+    lengths = run_lengths(new_sentence, at_most=MAX_WORDS)
+    return Words(starts, ends, np.where(last >= starts, last, ends - 1), lengths)
+
+
+def write_tree(doc: Doc, words: Words, heads: np.ndarray, labels: np.ndarray) -> None:
+    """Set one tree a sentence. `heads` are words, or -1 for a root; `labels` are string ids."""
+    add, pos = doc.vocab.strings.add, doc.to_array("POS")
+    positions, opens = np.arange(len(doc)), sentence_starts(doc)
+    sentence = np.cumsum(opens) - 1
+    carriers = _carriers(doc, words, pos)
+    # A sentence's root is its last window's, or its first token if it is all blank.
+    roots = np.flatnonzero(opens)
+    roots[sentence[carriers[heads < 0]]] = carriers[heads < 0]
+    nearest = carriers[np.maximum(np.searchsorted(words.starts, positions, side="right") - 1, 0)]
+    token_heads = np.where(sentence[nearest] == sentence, nearest, roots[sentence])
+    token_labels = np.full(len(doc), add("compound"), dtype=np.uint64)
+    token_labels[positions > token_heads] = add("appos")
+    for name, label in _INNER_LABELS.items():
+        token_labels[pos == POS[name]] = add(label)
+    token_heads[carriers] = np.where(heads < 0, roots[sentence[carriers]], carriers[heads])
+    token_labels[carriers] = np.where(heads < 0, np.uint64(add("dep")), labels)
+    token_heads[roots], token_labels[roots] = roots, add("ROOT")
+    offsets = (token_heads - positions).astype(np.uint64)
+    doc.from_array(["HEAD", "DEP"], np.stack([offsets, token_labels], axis=1))
+
+
+def _carriers(doc: Doc, words: Words, pos: np.ndarray) -> np.ndarray:
+    """The token with each word's arc: its last content morpheme before a particle or bracket."""
+    is_function = np.isin(pos, _FUNCTION)
+    is_content = ~is_function & (pos != POS["PUNCT"])
+    stops = is_function | (doc.to_array("IS_LEFT_PUNCT") == 1)
+    first = np.minimum(_earliest(is_content)[words.starts], len(doc) - 1)
+    stop = np.clip(_earliest(stops)[first], words.starts + 1, words.ends)
+    carriers = _latest(is_content)[stop - 1]
+    return np.where(carriers >= words.starts, carriers, words.starts)
+
+
+def _latest(marked: np.ndarray) -> np.ndarray:
+    """For each position the last marked one at or before it, or -1."""
+    return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), -1))
+
+
+def _earliest(marked: np.ndarray) -> np.ndarray:
+    """For each position the first marked one at or after it, or the length."""
+    return len(marked) - 1 - _latest(marked[::-1])[::-1]

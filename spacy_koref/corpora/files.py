@@ -17,6 +17,7 @@ import charset_normalizer
 from .errors import CorpusError, FilePath
 
 ENCODINGS = ["utf_8", "utf_16", "cp949"]
+JAMO = re.compile("[\u1100-\u11ff]{2,}")
 
 
 class Line(NamedTuple):
@@ -62,7 +63,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 
 def read_text(path: FilePath, encoding: str | None = None) -> str:
-    """Read a file, unpacking `.gz`. One that was saved wholly decomposed (NFD) is composed."""
+    """Read a file, unpacking `.gz`. A decomposed (NFD) file, and Hangul in any, is composed."""
     try:
         data = Path(path).read_bytes()
         text = decode(gzip.decompress(data) if Path(path).suffix == ".gz" else data, encoding)
@@ -71,8 +72,10 @@ def read_text(path: FilePath, encoding: str | None = None) -> str:
         raise CorpusError(path, line, f"not {encoding} text: {error.reason}") from error
     except (OSError, EOFError, zlib.error, UnicodeError, LookupError) as error:
         raise CorpusError(path, None, getattr(error, "strerror", None) or str(error)) from error
-    # Other text stays as it is: NFC would also replace the compatibility Hanja that corpora use.
-    return unicodedata.normalize("NFC", text) if unicodedata.is_normalized("NFD", text) else text
+    if unicodedata.is_normalized("NFD", text):
+        return unicodedata.normalize("NFC", text)
+    # NFC on all of it would also replace the compatibility Hanja that corpora use.
+    return JAMO.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
 
 
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[Line]:

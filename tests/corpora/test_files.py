@@ -106,9 +106,9 @@ def test_an_explicit_encoding_is_used_and_its_failure_is_located(tmp_path):
         read_text(path, "klingon")
 
 
-def test_compatibility_hanja_is_kept(tmp_path):
+def test_pasted_nfd_hangul_is_composed_and_compatibility_hanja_is_kept(tmp_path):
     path = tmp_path / "hanja.txt"
-    path.write_text("\uf9e1 선생", encoding="utf8")
+    path.write_text("\uf9e1 선" + unicodedata.normalize("NFD", "생"), encoding="utf8")
     assert read_text(path) == "\uf9e1 선생"
 
 

@@ -1,0 +1,88 @@
+"""A Doc's text with its pronouns replaced by what they refer to."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..annotation import get_clusters
+from ..korean.descriptions import describe, is_predicate, with_conjuncts
+from ..korean.normalize import normalize
+from ..korean.pronouns import Pronoun, find_pronoun
+from ..words import sentence_starts
+from .main_mention import find_main
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """`doc.text[start_char:end_char]`, a pronoun with its particles, becomes `text`.
+
+    `text` is `resolved_text[resolved_start_char:resolved_end_char]`, and begins with the words
+    of `antecedent`, which is the chain's main mention without its clauses.
+    """
+
+    mention: Span
+    antecedent: Span
+    text: str
+    start_char: int
+    end_char: int
+    resolved_start_char: int
+    resolved_end_char: int
+
+
+def resolved_text(doc: Doc) -> str:
+    original, pieces, reached = doc.text, [], 0
+    for replacement in resolved_mentions(doc):
+        pieces += [original[reached : replacement.start_char], replacement.text]
+        reached = replacement.end_char
+    return "".join([*pieces, original[reached:]])
+
+
+def resolved_mentions(doc: Doc) -> list[Replacement]:
+    """The replacements in order. They never overlap."""
+    sentences = np.cumsum(sentence_starts(doc))
+    found = [each for chain in get_clusters(doc) for each in _replaceable(chain, sentences)]
+    # Where mentions of two chains have one pronoun as their head, the shorter has it.
+    found.sort(key=lambda each: (each[0].start, len(each[1])))
+    replacements: list[Replacement] = []
+    reached = shift = 0
+    for pronoun, mention, antecedent in found:
+        if pronoun.start < reached:
+            continue
+        old = doc[pronoun.start : pronoun.end]
+        text = pronoun.replaced_by(" ".join(normalize(antecedent.text).split()))
+        if not unicodedata.is_normalized("NFC", old.text):
+            text = unicodedata.normalize("NFD", text)
+        start = old.start_char + shift
+        offsets = old.start_char, old.end_char, start, start + len(text)
+        replacements.append(Replacement(mention, antecedent, text, *offsets))
+        reached, shift = pronoun.end, start + len(text) - old.end_char
+    return replacements
+
+
+def _replaceable(chain: list[Span], sentences: np.ndarray) -> Iterator[tuple[Pronoun, Span, Span]]:
+    """Yield a chain's pronouns, each with its mention and the words to put in its place."""
+    chain = sorted(filter(len, chain), key=lambda mention: (mention.start, -mention.end))
+    pronouns = [find_pronoun(mention) for mention in chain]
+    if not any(pronouns) or not (description := describe(main := find_main(chain))):
+        return
+    base, whole = description.span, with_conjuncts(main, description.span)
+    nouns = [mention for mention, pronoun in zip(chain, pronouns) if not pronoun]
+    starts = {noun.start for noun in nouns}
+    # 저는 김민준입니다 would become 김민준은 김민준입니다.
+    predicates = {
+        sentences[noun.end - 1]: noun.start
+        for noun in nouns
+        if is_predicate(noun) and noun.text.endswith(base.text)
+    }
+    covered = 0
+    for mention, pronoun in zip(chain, pronouns):
+        if pronoun is None:
+            covered = max(covered, mention.end)
+        elif pronoun.is_replaceable and pronoun.start >= covered:
+            is_apposed = pronoun.end in starts and pronoun.end == mention.end  # 나 김민준은
+            is_defined = predicates.get(sentences[pronoun.start], -1) >= pronoun.end
+            if not (is_apposed or is_defined):
+                yield pronoun, mention, whole if pronoun.is_plural else base

@@ -1,0 +1,115 @@
+"""Read-only views of the chains in `doc.spans`. Importing this module adds the extensions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..annotation import cluster_keys
+from .links import SCORES, Extent
+from .main_mention import find_main
+from .resolved import resolved_mentions, resolved_text
+
+Scores = tuple[float | None, ...]
+_MENTIONS_SHOWN = 8
+
+
+@dataclass(frozen=True, repr=False)
+class Cluster:
+    """The mentions of one entity.
+
+    main: the fullest name, else the first noun phrase, else the first mention.
+    scores: for each mention the score of its link, or None where no resolver gave one.
+    """
+
+    main: Span
+    scores: Scores
+    _group: SpanGroup = field(hash=False)
+
+    @cached_property
+    def mentions(self) -> tuple[Span, ...]:
+        return tuple(self._group)
+
+    def __iter__(self) -> Iterator[Span]:
+        return iter(self.mentions)
+
+    def __len__(self) -> int:
+        return len(self.mentions)
+
+    def __getitem__(self, index: int) -> Span:
+        return self.mentions[index]
+
+    def __repr__(self) -> str:
+        texts = [repr(mention.text) for mention in self.mentions[:_MENTIONS_SHOWN]]
+        if len(self) > len(texts):
+            texts.append(f"and {len(self) - len(texts)} more")
+        return f"Cluster({self.main.text!r}: {', '.join(texts)})"
+
+
+class _Chain:
+    """What it takes a pass over a chain to learn. It holds no Span, which would pin the Doc."""
+
+    def __init__(self, key: str, group: SpanGroup) -> None:
+        self.key, self.group = key, group
+        mentions = list(group)
+        self.extents = [(mention.start, mention.end) for mention in mentions]
+        main = find_main(mentions)
+        self.main = self.extents.index((main.start, main.end))
+        scores = group.attrs.get(SCORES, ())
+        self.scores: Scores = tuple(scores) if len(scores) == len(group) else (None,) * len(group)
+
+    def view(self) -> Cluster:
+        return Cluster(self.group[self.main], self.scores, self.group)
+
+
+class _Index:
+    """Finds a mention's chain without a pass over all mentions, so that a loop stays linear."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.layout = _layout(doc)
+        self.chains = [_Chain(key, doc.spans[key]) for key in cluster_keys(doc) if doc.spans[key]]
+        self.places: dict[Extent, tuple[_Chain, int]] = {}
+        for chain in self.chains:
+            for position, extent in enumerate(chain.extents):
+                self.places.setdefault(extent, (chain, position))
+
+    def is_current(self, doc: Doc, extent: Extent) -> bool:
+        """Whether the answer for these tokens still holds: the span groups may have changed."""
+        if extent not in self.places:
+            return self.layout == _layout(doc)
+        chain, position = self.places[extent]
+        group = chain.group
+        if doc.spans.get(chain.key) is not group or len(group) != len(chain.extents):
+            return False
+        return (group[position].start, group[position].end) == extent
+
+
+# Kept beside the Doc, because whatever is kept on it has to be serialised with it.
+_indexes: WeakKeyDictionary[Doc, _Index] = WeakKeyDictionary()
+
+
+def _layout(doc: Doc) -> tuple[list[str], list[SpanGroup], list[int]]:
+    groups = doc.spans.data
+    return list(groups), list(groups.values()), list(map(len, groups.values()))
+
+
+def coref_clusters(doc: Doc) -> list[Cluster]:
+    index = _indexes[doc] = _Index(doc)
+    return [chain.view() for chain in index.chains]
+
+
+def coref_cluster(span: Span) -> Cluster | None:
+    """The chain that has exactly these tokens as a mention."""
+    doc, extent = span.doc, (span.start, span.end)
+    index = _indexes.get(doc)
+    if index is None or not index.is_current(doc, extent):
+        index = _indexes[doc] = _Index(doc)
+    return index.places[extent][0].view() if extent in index.places else None
+
+
+Doc.set_extension("coref_clusters", getter=coref_clusters, force=True)
+Doc.set_extension("resolved_text", getter=resolved_text, force=True)
+Doc.set_extension("resolved_mentions", getter=resolved_mentions, force=True)
+Span.set_extension("coref_cluster", getter=coref_cluster, force=True)

@@ -10,3 +10,4 @@ import importlib.util, pathlib
 if (pathlib.Path(__file__).parent / "amr/registrations.py").exists():
     from .amr import registrations
 from .mentions import component, label_attention
+from .coref import component, pointer, ranker, rule_component

@@ -1,0 +1,87 @@
+"""From scored pairs to chains: each mention joins its likeliest chain, unless they contradict."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+
+from ..korean.names import split_korean_name
+from ..korean.referents import Category, Gender, Kind, Referent
+from .links import DisjointSets, Link
+from .table import NOBODY, MentionTable
+
+
+@dataclass(slots=True)
+class _Profile:
+    """What is certain about a chain's referent. None is unknown."""
+
+    gender: Gender | None
+    full_name: str | None
+    participant: int | None
+
+    def absorb(self, other: "_Profile") -> bool:
+        """Take on what the other knows, unless the two disagree."""
+        both = [(getattr(self, name), getattr(other, name)) for name in self.__slots__]
+        if any(own != theirs and None not in (own, theirs) for own, theirs in both):
+            return False
+        for name, (own, theirs) in zip(self.__slots__, both):
+            setattr(self, name, theirs if own is None else own)
+        return True
+
+
+def choose_links(table: MentionTable, options: list[Link], threshold: float) -> list[Link]:
+    """`options` are sorted by mention. Those that lead into one chain add their probabilities."""
+    sets = DisjointSets(table.size)
+    profiles: dict[int, _Profile] = {}
+    links: list[Link] = []
+
+    def profile(index: int) -> _Profile:
+        if index not in profiles:
+            profiles[index] = _profile(table.referents[index], int(table.participant[index]))
+        return profiles[index]
+
+    def link(mention: int, antecedent: int, score: float) -> bool:
+        kept, merged = sorted((sets.find(mention), sets.find(antecedent)))
+        if kept != merged and not profile(kept).absorb(profile(merged)):
+            return False
+        sets.join(kept, merged)
+        links.append((mention, antecedent, score))
+        return True
+
+    for mention, antecedent in _certain_links(table):
+        link(mention, antecedent, 1.0)
+    for mention, own_options in groupby(options, key=itemgetter(0)):
+        chains: dict[int, float] = defaultdict(float)
+        for _, antecedent, probability in own_options:
+            chains[sets.find(antecedent)] += probability
+        for chain, probability in sorted(chains.items(), key=itemgetter(1), reverse=True):
+            if probability < threshold or link(mention, chain, min(probability, 1.0)):
+                break
+    return links
+
+
+def _certain_links(table: MentionTable) -> list[tuple[int, int]]:
+    """Mentions of one speaker, and repeats of one person's name at any distance."""
+    latest: dict[int | str, int] = {}
+    links = []
+    is_named_person = (table.kind == Kind.NAME) & table.is_person
+    for index in np.flatnonzero(is_named_person | (table.participant != NOBODY)).tolist():
+        participant = int(table.participant[index])
+        key = table.referents[index].text if participant == NOBODY else participant
+        if key in latest and (participant != NOBODY or len(str(key)) > 1):
+            links.append((index, latest[key]))
+        latest[key] = index
+    return links
+
+
+def _profile(referent: Referent, participant: int) -> _Profile:
+    name = "".join(referent.name)
+    is_initial = referent.kind == Kind.TITLED and len(name) == 1 and name.isascii()
+    is_full = len(name) == 3 and referent.category == Category.PERSON and split_korean_name(name)
+    return _Profile(
+        referent.gender if referent.gender in (Gender.MALE, Gender.FEMALE) else None,
+        name if is_full or is_initial else None,
+        None if participant == NOBODY else participant,
+    )

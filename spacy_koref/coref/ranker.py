@@ -1,0 +1,117 @@
+"""Antecedent ranking over pruned pairs, from Korean cues and the encoder's vectors."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import torch
+from spacy.util import registry
+from torch import Tensor, nn
+
+from ..glue.model import TaskModel, Tok2Vec, task_model
+from ..glue.shim import Precision
+from ..nn.sequences import as_index, dropout, take
+from .analysis import Analysis
+from .cues import CUE_GROUPS, MENTION_CUES, PAIR_CUES, ROWS_PER_CUE, CueGroup
+from .network import UNMARKED, Candidates, Gold, MentionFilter, Resolution
+
+_PAIRS_AT_ONCE = 8192
+_NEGLIGIBLE = 0.02
+
+
+@registry.architectures("spacy_koref.AntecedentRanker.v1")
+def build_antecedent_ranker(
+    tok2vec: Tok2Vec,
+    cues: Sequence[CueGroup] = CUE_GROUPS,
+    width: int = 128,
+    pair_width: int = 64,
+    dropout: float = 0.3,
+    precision: Precision = "auto",
+) -> TaskModel:
+    factory = partial(AntecedentRanker, width=width, pair_width=pair_width, dropout=dropout)
+    model = task_model("antecedent_ranker", tok2vec, factory, precision)
+    model.attrs["cues"] = list(cues)
+    return model
+
+
+class AntecedentRanker(nn.Module):
+    """Each candidate spreads its probability over its pairs and "no antecedent", which scores 0."""
+
+    def __init__(
+        self, *, input_width: int, scopes: int, width: int, pair_width: int, dropout: float
+    ) -> None:
+        super().__init__()
+        self.words = nn.Linear(3 * input_width, width)
+        self.mention_cues = nn.EmbeddingBag(MENTION_CUES * ROWS_PER_CUE, width, mode="sum")
+        self.pair_cues = nn.EmbeddingBag(PAIR_CUES * ROWS_PER_CUE, pair_width, mode="sum")
+        for table in (self.mention_cues, self.pair_cues):
+            nn.init.normal_(table.weight, std=0.05)
+        self.as_mention = nn.Linear(width, 2 * pair_width)
+        self.as_antecedent = nn.Linear(width, 2 * pair_width)
+        self.hidden = nn.Linear(2 * pair_width, pair_width)
+        self.output = nn.Linear(pair_width, 1)
+        self.filter = MentionFilter(token_width=input_width, width=width, scopes=scopes)
+        self.dropout = dropout
+
+    def mention_vectors(self, tokens: Tensor, analysis: Analysis) -> Tensor:
+        """From a candidate's first and last token, the word that it depends on, and its cues."""
+        table = analysis.table
+        picked = take(tokens, np.stack([table.core_start, table.end - 1, table.governor], axis=1))
+        words = self.words(dropout(picked.flatten(1), self.dropout, self.training))
+        if self.training:  # the corpora are small: the cues must be able to stand alone
+            words = words * (torch.rand(len(words), 1, device=words.device) >= self.dropout)
+        cues = self.mention_cues(as_index(analysis.mention_cues, tokens))
+        return dropout((words + cues).relu(), self.dropout, self.training)
+
+    def link_odds(self, mentions: Tensor, analysis: Analysis) -> tuple[Tensor, Tensor]:
+        """Each pair's odds against "no antecedent", and for each mention the sum of all its odds."""
+        pairs, askers, offers = analysis.pairs, self.as_mention(mentions), self.as_antecedent(mentions)
+        scores = [mentions.new_zeros(0)]
+        for first in range(0, len(pairs.mention), _PAIRS_AT_ONCE):
+            rows = slice(first, first + _PAIRS_AT_ONCE)
+            own, own_factor = take(askers, pairs.mention[rows]).chunk(2, dim=1)
+            other, other_factor = take(offers, pairs.antecedent[rows]).chunk(2, dim=1)
+            cues = self.pair_cues(as_index(analysis.pair_cues[rows], own)).to(own.dtype)
+            joined = torch.cat([(own + other + cues).relu(), own_factor * other_factor], dim=1)
+            hidden = self.hidden(dropout(joined, self.dropout / 2, self.training)).relu()
+            scores.append(self.output(hidden).squeeze(1).float())
+        odds = torch.cat(scores).clamp(-30, 30).exp()
+        return odds, 1 + _sum_by(odds, pairs.mention, len(mentions))
+
+    def loss(self, vectors: list[Tensor], inputs: list[Candidates], targets: list[Gold]) -> Tensor:
+        """The likelihood of any right antecedent. An unmarked candidate's link is unknown."""
+        total = vectors[0].new_zeros(())
+        for tokens, (_, analysis), gold in zip(vectors, inputs, targets):
+            assert analysis is not None
+            entities, pairs = gold.entities, analysis.pairs
+            mentions = self.mention_vectors(tokens, analysis)
+            odds, all_odds = self.link_odds(mentions, analysis)
+            marked = entities != UNMARKED
+            is_right = (entities[pairs.mention] == entities[pairs.antecedent]) & marked[pairs.mention]
+            has_right = np.bincount(pairs.mention[is_right], minlength=len(entities)) > 0
+            is_new = ~marked & gold.is_complete
+            is_new[np.unique(entities, return_index=True)[1]] = True
+            is_new &= ~has_right & (marked | gold.is_complete)
+            right_odds = _sum_by(odds * as_index(is_right, odds), pairs.mention, len(entities))
+            known = as_index(has_right | is_new, odds)
+            likelihood = (right_odds + as_index(is_new, odds))[known] / all_odds[known]
+            total = total - likelihood.log().sum() + self.filter.loss(tokens, mentions, gold)
+        return total
+
+    def predict(self, vectors: list[Tensor], inputs: list[Candidates]) -> list[Resolution]:
+        resolutions = []
+        for tokens, candidates in zip(vectors, inputs):
+            analysis = candidates.analysis
+            assert analysis is not None
+            pairs, mentions = analysis.pairs, self.mention_vectors(tokens, analysis)
+            odds, all_odds = (part.cpu().numpy() for part in self.link_odds(mentions, analysis))
+            probabilities = odds / all_odds[pairs.mention]
+            kept = probabilities > _NEGLIGIBLE
+            columns = (pairs.mention[kept], pairs.antecedent[kept], probabilities[kept])
+            options = list(zip(*(column.tolist() for column in columns)))
+            resolutions.append(Resolution(candidates, options, self.filter(tokens, mentions).cpu().numpy()))
+        return resolutions
+
+
+def _sum_by(values: Tensor, groups: np.ndarray, count: int) -> Tensor:
+    return values.new_zeros(count).index_add(0, as_index(groups, values), values)

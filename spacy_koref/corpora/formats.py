@@ -11,6 +11,7 @@ from .jsonlines import format_jsonlines, read_jsonlines
 from .klue_dp import read_klue_dp
 from .klue_ner import read_klue_ner
 from .koconovel import read_koconovel
+from .penman import format_penman, read_penman
 from .wikiextractor import read_wikiextractor
 
 # Each is called as reader(path, vocab, encoding=None, losses=None).
@@ -21,6 +22,7 @@ FORMATS: dict[str, Callable[..., Iterator[Doc]]] = {
     "koconovel": read_koconovel,
     "conll2012": read_conll2012,
     "jsonlines": read_jsonlines,
+    "penman": read_penman,
     "wikiextractor": read_wikiextractor,
 }
 
@@ -29,4 +31,5 @@ FORMATTERS: dict[str, Callable[..., str]] = {
     "conllu": format_conllu,
     "conll2012": format_conll2012,
     "jsonlines": format_jsonlines,
+    "penman": format_penman,
 }

@@ -1,0 +1,1 @@
+"""Abstract Meaning Representation: a graph for each sentence. See docs/amr.md."""

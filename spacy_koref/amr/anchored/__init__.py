@@ -1,0 +1,1 @@
+"""The default parser, whose nodes are anchored on morphemes."""

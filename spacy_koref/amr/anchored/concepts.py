@@ -1,0 +1,121 @@
+"""The network's first half: which runs spell which nodes, and which nodes are implied."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from ...nn.sequences import as_index, dropout, offsets_of, take
+from ..embedding import UNKNOWN
+from .candidates import EVIDENCE_WIDTH, RULES
+from .inputs import Lesson, RunInput
+from .inventory import WIKI_CHOICES, Inventory
+
+
+class RunBatch:
+    """Sentences end to end, with their indices shifted to match."""
+
+    def __init__(self, inputs: list[RunInput]) -> None:
+        self.lengths = np.array([entry.length for entry in inputs])
+        self.run_counts = np.array([len(entry.extents) for entry in inputs])
+        self.candidate_counts = np.array([len(entry.candidates.runs) for entry in inputs])
+        tokens, runs, candidates = map(
+            offsets_of, (self.lengths, self.run_counts, self.candidate_counts)
+        )
+        self.extents = np.concatenate([e.extents + at for e, at in zip(inputs, tokens)])
+        self.features = np.concatenate([entry.features for entry in inputs])
+        self.runs = np.concatenate([e.candidates.runs + at for e, at in zip(inputs, runs)])
+        self.rules = np.concatenate([entry.candidates.rules for entry in inputs])
+        self.evidence = np.concatenate([entry.candidates.evidence for entry in inputs])
+        shifts = np.stack([tokens, candidates], axis=1)
+        self.cover = np.concatenate([entry.cover + at for entry, at in zip(inputs, shifts)])
+
+
+class ConceptScores(NamedTuple):
+    candidates: Tensor  # (candidates,)
+    implied: Tensor  # (tokens, implied nodes)
+    types: Tensor  # (runs, types)
+    wiki: Tensor  # (runs, wiki choices)
+
+
+class ConceptScorer(nn.Module):
+    """Each token chooses among the candidates that cover it, or none of them."""
+
+    def __init__(self, inventory: Inventory, input_width: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.edges = nn.Linear(input_width, 3 * width)
+        self.features = nn.EmbeddingBag(
+            len(inventory.run_features), width, mode="sum", padding_idx=UNKNOWN
+        )
+        nn.init.normal_(self.features.weight, std=0.1)
+        self.by_rule = nn.Linear(width, len(RULES))
+        self.trust = nn.Linear(width, EVIDENCE_WIDTH)
+        self.evidence = nn.Sequential(
+            nn.Linear(EVIDENCE_WIDTH, 32), nn.ReLU(), nn.Linear(32, len(RULES))
+        )
+        self.names = nn.Linear(width, len(inventory.types) + len(WIKI_CHOICES))
+        self.implied = nn.Sequential(
+            nn.Linear(input_width, width), nn.ReLU(), nn.Linear(width, len(inventory.implied))
+        )
+        nn.init.constant_(self.implied.get_parameter("2.bias"), -6.0)
+        self.dropout = dropout
+
+    def forward(self, states: Tensor, batch: RunBatch) -> ConceptScores:
+        """states: (tokens, input_width)."""
+        first, last, inner = self.edges(states).float().chunk(3, dim=1)
+        starts, ends = batch.extents.T
+        inside = np.minimum(starts[:, None] + np.arange(3), ends[:, None] - 1)
+        runs = take(first, starts) + take(last, ends - 1) + take(inner, inside).mean(dim=1)
+        runs = (runs + self.features(as_index(batch.features, runs))).relu()
+        runs = dropout(runs, self.dropout, self.training)
+        evidence, rules = as_index(batch.evidence, runs), as_index(batch.rules, runs)[:, None]
+        by_rule = take(self.by_rule(runs), batch.runs).float() + self.evidence(evidence)
+        trusted = (take(self.trust(runs), batch.runs) * evidence).sum(dim=1)
+        names = self.names(runs).float()
+        return ConceptScores(
+            candidates=(by_rule.gather(1, rules).squeeze(1) + trusted).clamp(-30, 30),
+            implied=self.implied(states).float(),
+            types=names[:, : -len(WIKI_CHOICES)],
+            wiki=names[:, -len(WIKI_CHOICES) :],
+        )
+
+
+def concept_loss(scores: ConceptScores, batch: RunBatch, lessons: list[Lesson]) -> Tensor:
+    like = scores.candidates
+    is_gold = as_index(np.concatenate([lesson.is_gold for lesson in lessons]), like)
+    is_empty = as_index(np.concatenate([lesson.is_empty for lesson in lessons]), like)
+    weights = scores.candidates.exp()
+    gold = _per_token(weights * is_gold, batch) + is_empty
+    # A token of a node that is not among the candidates teaches nothing.
+    loss = ((1 + _per_token(weights, batch)) / gold.clamp(min=1e-20)).log()[gold > 0].sum()
+    implied = as_index(np.concatenate([lesson.implied for lesson in lessons]), like)
+    loss = loss + binary_cross_entropy_with_logits(scores.implied, implied, reduction="sum")
+    shifts = offsets_of(batch.run_counts)
+    names = np.concatenate([lesson.names + (at, 0, 0) for lesson, at in zip(lessons, shifts)])
+    for table, column in ((scores.types, 1), (scores.wiki, 2)):
+        chosen = take(table, names[:, 0])
+        loss = loss + cross_entropy(chosen, as_index(names[:, column], like), reduction="sum")
+    return loss
+
+
+def concept_probabilities(scores: ConceptScores, batch: RunBatch) -> ConceptScores:
+    """A candidate's probability is the mean of what its tokens give it."""
+    weights = scores.candidates.exp()
+    shares = take(1 / (1 + _per_token(weights, batch)), batch.cover[:, 0])
+    summed = torch.zeros_like(weights).index_add(0, as_index(batch.cover[:, 1], weights), shares)
+    sizes = as_index(np.diff(batch.extents)[batch.runs, 0], weights)
+    return ConceptScores(
+        weights * summed / sizes,
+        scores.implied.sigmoid(),
+        scores.types.softmax(dim=1),
+        scores.wiki.softmax(dim=1),
+    )
+
+
+def _per_token(weights: Tensor, batch: RunBatch) -> Tensor:
+    """The sum over the candidates that cover each token."""
+    tokens, candidates = batch.cover.T
+    totals = weights.new_zeros(int(batch.lengths.sum()))
+    return totals.index_add(0, as_index(tokens, weights), take(weights, candidates))

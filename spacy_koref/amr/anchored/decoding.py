@@ -1,0 +1,124 @@
+"""From probabilities to the nodes and edges that are expected to match the most triples."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from ..graph import Edge, Graph, Node
+from ..sentence import Sentence, words_of
+from .candidates import Candidates
+from .inventory import Inventory, wiki_of
+from .lexicon import CONSTANT, NAME, Lexicon
+from .spelling import Extent
+
+_OPERANDS = ("op", "snt")
+_SINGLE_ROLES = ("ARG", "op1", "unit", "quant", "value", "year", "month", "day", "polarity")
+
+
+def choose_runs(extents: list[Extent], gains: np.ndarray, length: int) -> list[int]:
+    """The runs with the greatest total gain that do not overlap."""
+    ending: dict[int, list[int]] = defaultdict(list)
+    for run in np.flatnonzero(gains > 0).tolist():
+        ending[extents[run][1]].append(run)
+    best: list[tuple[float, list[int]]] = [(0.0, [])]
+    for end in range(1, length + 1):
+        before = [(best[extents[run][0]], run) for run in ending[end]]
+        options = [(total + gains[run], [*chosen, run]) for (total, chosen), run in before]
+        best.append(max([best[-1], *options]))
+    return best[-1][1]
+
+
+def choose_nodes(
+    inventory: Inventory,
+    sentence: Sentence,
+    candidates: Candidates,
+    probabilities: list[np.ndarray],
+    threshold: float,
+) -> tuple[Graph, list[bool]]:
+    """A graph with no edges, in the sentence's order, and which of its nodes are implied."""
+    readings, implied, types, wiki = probabilities
+    lexicon = Lexicon(inventory.lexicon)
+    totals = np.bincount(candidates.runs, readings, minlength=len(candidates.extents))
+    runs = choose_runs(candidates.extents, totals - threshold, len(sentence))
+    found = []
+    for run in runs or np.argsort(-totals)[:1].tolist():
+        span, stem = candidates.extents[run], candidates.stems[run]
+        reading = candidates.readings[np.where(candidates.runs == run, readings, -1).argmax()]
+        node = _node(reading, span)
+        if reading == NAME:
+            name = words_of(sentence[slice(*span)])
+            kind = (
+                inventory.types.strings[1 + types[run, 1:].argmax()] if types.shape[1] > 1 else ""
+            )
+            node = Node(
+                lexicon.commonest("types", stem) or kind or "thing",
+                name=name,
+                wiki=lexicon.commonest("wiki", stem) or wiki_of(wiki[run].argmax(), name),
+                span=span,
+            )
+        found.append((span[1], False, reading, node))
+    for token, number in np.argwhere(implied[:, 1:] > threshold).tolist():
+        reading = inventory.implied.strings[number + 1]
+        found.append((token + 1, True, reading, _node(reading, (token, token + 1))))
+    found.sort(key=lambda entry: entry[:3])
+    return Graph(tuple(entry[3] for entry in found)), [entry[1] for entry in found]
+
+
+def _node(reading: str, span: Extent) -> Node:
+    return Node(reading.removeprefix(CONSTANT), reading.startswith(CONSTANT), span=span)
+
+
+def choose_edges(
+    graph: Graph, probabilities: list[np.ndarray], roles: list[str], threshold: float
+) -> Graph:
+    """A spanning tree of the likeliest triples, and any other triple above `threshold`.
+
+    `probabilities` are of (child, parent), (child, parent) and (child, parent, role). A role and
+    its inverse are one triple, so the tree has no direction until it is rooted.
+    """
+    parents, links, labels = probabilities
+    is_constant = np.array([node.is_constant for node in graph.nodes])
+    root = int(np.where(is_constant, -1, parents.diagonal() + links.diagonal()).argmax())
+    forward, inverse = np.split(labels * ((parents + links) / 2)[:, :, None], 2, axis=2)
+    triples = forward + inverse.transpose(1, 0, 2)
+    triples[:, is_constant] = triples[np.diag_indices(len(triples))] = -1
+    forward, inverse = np.split(labels * links[:, :, None], 2, axis=2)
+    certainty = forward + inverse.transpose(1, 0, 2)
+    # Weak triples matter only to keep the graph connected, and a pair's best is enough for that.
+    worthy = (triples > 0.02) | ((triples == triples.max(axis=2, keepdims=True)) & (triples >= 0))
+    options = np.argwhere(worthy)[np.argsort(-triples[worthy], kind="stable")]
+    part = list(range(len(graph.nodes)))
+    edges, linked, filled = [], set(), set()
+    for child, parent, number in options.tolist():
+        role, pair = roles[number], frozenset((child, parent))
+        joins = part[child] != part[parent]
+        if pair in linked or (parent, role) in filled or (is_constant[child] and child in linked):
+            continue
+        if joins or certainty[child, parent, number] > threshold:
+            edge = Edge(parent, role, child)
+            is_written_forward = (
+                is_constant[child] or parents[child, parent] >= parents[parent, child]
+            )
+            edges.append((edge, is_written_forward))
+            linked.update((pair, child))
+            if role.startswith(_SINGLE_ROLES):
+                filled.add((parent, role))
+            part = [part[parent] if member == part[child] else member for member in part]
+    edges.sort(key=lambda entry: entry[0].child)
+    numbered = _number_operands([edge for edge, _ in edges])
+    written = (edge if entry[1] else edge.reversed() for edge, entry in zip(numbered, edges))
+    return Graph(graph.nodes, tuple(written), root)
+
+
+def _number_operands(edges: list[Edge]) -> list[Edge]:
+    """Count a node's operands from 1, in order. One that is alone may stay :op2, as after 그리고."""
+    groups = defaultdict(list)
+    for position, edge in enumerate(edges):
+        if (stem := edge.role.rstrip("12")) in _OPERANDS:
+            groups[edge.parent, stem].append(position)
+    numbered = list(edges)
+    for (_, stem), positions in groups.items():
+        if len(positions) > 1:
+            for number, position in enumerate(positions, 1):
+                numbered[position] = edges[position]._replace(role=f"{stem}{number}")
+    return numbered

@@ -1,0 +1,173 @@
+"""The default parser: find the nodes in the sentence, then link them with its parse in hand."""
+
+import random
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import numpy as np
+import torch
+from spacy.util import registry
+from torch import Tensor, nn
+
+from ...glue.model import TaskModel, Tok2Vec
+from ...glue.shim import Precision
+from ...nn.recurrent import BiRNN
+from ...nn.sequences import dropout, offsets_of
+from ..embedding import TokenEmbedding
+from ..graph import Graph
+from ..network import GraphParser, amr_model
+from ..sentence import Sentence
+from .concepts import ConceptScorer, RunBatch, concept_loss, concept_probabilities
+from .decoding import choose_edges, choose_nodes
+from .inputs import make_lesson, read_nodes, read_runs
+from .inventory import Inventory, learn_inventory
+from .lexicon import Lexicon, Tables
+from .relations import NodeBatch, RelationScorer
+
+_FEATURE_WIDTH = 64
+
+
+@registry.architectures("spacy_koref.AnchoredAMR.v1")
+def build_anchored_amr(
+    tok2vec: Tok2Vec,
+    members: int = 1,
+    width: int = 160,
+    depth: int = 1,
+    hidden_width: int = 128,
+    dropout: float = 0.3,
+    held_out: float = 0.9,
+    node_threshold: float = 0.4,
+    edge_threshold: float = 0.5,
+    precision: Precision = "float32",
+) -> TaskModel:
+    """members: how many networks are trained side by side, and then vote.
+    held_out: how often a training sentence is read without its own entries in the lexicon.
+    node_threshold, edge_threshold: the probability above which a node, or a re-entrancy, is kept.
+    """
+    if members < 1:
+        raise ValueError(f"An AMR parser needs one member or more, not {members}.")
+    if not all(0 <= share <= 1 for share in (held_out, node_threshold, edge_threshold)):
+        raise ValueError("held_out, node_threshold and edge_threshold lie between 0 and 1.")
+    member = partial(Member, width=width, depth=depth, hidden_width=hidden_width, dropout=dropout)
+    factory = partial(
+        AnchoredParser,
+        members=[member] * members,
+        held_out=held_out,
+        node_threshold=node_threshold,
+        edge_threshold=edge_threshold,
+    )
+    return amr_model("anchored_amr", tok2vec, factory, learn_inventory, precision)
+
+
+class Member(nn.Module):
+    def __init__(
+        self,
+        inventory: Inventory,
+        input_width: int,
+        *,
+        width: int,
+        depth: int,
+        hidden_width: int,
+        dropout: float,
+    ) -> None:
+        super().__init__()
+        self.embedding = TokenEmbedding(
+            inventory.token_features, _FEATURE_WIDTH, dropout=dropout / 2
+        )
+        self.mix = nn.Linear(input_width + _FEATURE_WIDTH, width)
+        self.norm = nn.LayerNorm(width)
+        self.context = BiRNN(width, width, depth=depth, dropout=dropout)
+        self.concepts = ConceptScorer(inventory, width, hidden_width, dropout)
+        self.relations = RelationScorer(inventory, width, hidden_width, dropout)
+        self.dropout = dropout
+
+    def encode(self, vectors: Tensor, sentences: list[Sentence]) -> Tensor:
+        """(tokens, input_width) gives (tokens, width)."""
+        inputs = torch.cat([vectors, self.embedding(sentences)], dim=1)
+        mixed = self.norm(self.mix(dropout(inputs, self.dropout, self.training)))
+        states = self.context(mixed, np.array([len(sentence) for sentence in sentences]))
+        return dropout(mixed / 2 + states, self.dropout, self.training)
+
+
+class AnchoredParser(GraphParser):
+    def __init__(
+        self,
+        *,
+        input_width: int,
+        sets: dict[str, list[str]],
+        lexicon: Tables,
+        members: list["partial[Member]"],
+        held_out: float,
+        node_threshold: float,
+        edge_threshold: float,
+    ) -> None:
+        super().__init__()
+        self.inventory = Inventory(sets, lexicon)
+        self.members = [make(self.inventory, input_width) for make in members]
+        self.networks = nn.ModuleList(self.members)
+        self.held_out = held_out
+        self.node_threshold = node_threshold
+        self.edge_threshold = edge_threshold
+
+    def sentence_loss(
+        self, vectors: Tensor, sentences: list[Sentence], graphs: list[Graph]
+    ) -> Tensor:
+        lessons = [
+            make_lesson(self.inventory, sentence, graph, random.random() < self.held_out)
+            for sentence, graph in zip(sentences, graphs)
+        ]
+        runs = RunBatch([lesson.runs for lesson in lessons])
+        linked = [i for i, lesson in enumerate(lessons) if lesson.nodes]
+        inputs = [lesson.nodes for lesson in lessons if lesson.nodes]
+        nodes = NodeBatch(inputs, offsets_of(runs.lengths)[linked]) if linked else None
+        losses = []
+        for member in self.members:
+            states = member.encode(vectors, sentences)
+            losses.append(concept_loss(member.concepts(states, runs), runs, lessons))
+            if nodes:
+                scores = member.relations(states, nodes)
+                losses.append(member.relations.loss(scores, nodes, [lessons[i] for i in linked]))
+        return torch.stack(losses).sum() / len(self.members)
+
+    def parse(self, vectors: Tensor, sentences: list[Sentence]) -> list[Graph]:
+        states = [member.encode(vectors, sentences) for member in self.members]
+        found = self._find_nodes(states, sentences)
+        graphs = [graph for graph, _ in found]
+        if not (linked := [i for i, graph in enumerate(graphs) if graph.nodes]):
+            return graphs
+        inputs = [read_nodes(self.inventory, sentences[i], *found[i]) for i in linked]
+        batch = NodeBatch(inputs, offsets_of(np.array([len(s) for s in sentences]))[linked])
+        votes = []
+        for member, member_states in zip(self.members, states):
+            parents, links, hidden = member.relations(member_states, batch)
+            votes.append(
+                (parents.exp(), links.sigmoid(), member.relations.roles(hidden).softmax(1))
+            )
+        for index, count, tables in zip(linked, batch.counts, _mean(votes, [batch.counts**2] * 3)):
+            squares = [table.reshape(count, count, *table.shape[1:]) for table in tables]
+            roles = self.inventory.roles
+            graphs[index] = choose_edges(graphs[index], squares, roles, self.edge_threshold)
+        return graphs
+
+    def _find_nodes(
+        self, states: list[Tensor], sentences: list[Sentence]
+    ) -> list[tuple[Graph, list[bool]]]:
+        lexicon = Lexicon(self.inventory.lexicon)
+        inputs = [read_runs(self.inventory, sentence, lexicon) for sentence in sentences]
+        batch = RunBatch(inputs)
+        votes = [
+            concept_probabilities(member.concepts(member_states, batch), batch)
+            for member, member_states in zip(self.members, states)
+        ]
+        sizes = [batch.candidate_counts, batch.lengths, batch.run_counts, batch.run_counts]
+        return [
+            choose_nodes(self.inventory, sentence, entry.candidates, tables, self.node_threshold)
+            for sentence, entry, tables in zip(sentences, inputs, _mean(votes, sizes))
+        ]
+
+
+def _mean(votes: Iterable[Sequence[Tensor]], sizes: list[np.ndarray]) -> list[list[np.ndarray]]:
+    """Average the members' tables, and give each sentence its rows of each."""
+    means = (torch.stack(tables).mean(dim=0).cpu().numpy() for tables in zip(*votes))
+    parts = [np.split(mean, np.cumsum(rows)[:-1]) for mean, rows in zip(means, sizes)]
+    return [list(tables) for tables in zip(*parts)]

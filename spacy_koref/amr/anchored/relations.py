@@ -1,0 +1,102 @@
+"""The network's second half: the root, and the role between each pair of nodes."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from ...nn.recurrent import BiRNN
+from ...nn.sequences import as_index, dropout, offsets_of, take
+from ..embedding import UNKNOWN
+from .inputs import Lesson, NodeInput
+from .inventory import Inventory
+from .pairs import pair_feature_count
+
+_NODE_FEATURE_WIDTH = 48
+
+
+class NodeBatch:
+    """Nodes end to end, and each sentence's (child, parent) pairs in a row, child by child.
+
+    A node that is its own parent is the root.
+    """
+
+    def __init__(self, inputs: list[NodeInput], token_starts: np.ndarray) -> None:
+        self.counts = np.array([len(entry.tokens) for entry in inputs])
+        self.tokens = np.concatenate([e.tokens + at for e, at in zip(inputs, token_starts)])
+        self.features = np.concatenate([entry.features for entry in inputs])
+        self.pairs = np.concatenate([e.pairs.reshape(-1, e.pairs.shape[2]) for e in inputs])
+        choices = np.repeat(self.counts, self.counts)
+        self.children = np.repeat(np.arange(len(choices)), choices)
+        first_parents = np.repeat(offsets_of(self.counts), self.counts)
+        self.parents = (
+            np.arange(len(self.children)) + (first_parents - offsets_of(choices))[self.children]
+        )
+
+
+class RelationScores(NamedTuple):
+    """Each has a row for each pair."""
+
+    parents: Tensor  # log probabilities, over the parents that a child may have
+    links: Tensor  # logits that the pair is linked at all, which several may be
+    hidden: Tensor  # what `RelationScorer.roles` reads
+
+
+class RelationScorer(nn.Module):
+    def __init__(self, inventory: Inventory, input_width: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.features = nn.EmbeddingBag(
+            len(inventory.node_features), _NODE_FEATURE_WIDTH, mode="sum", padding_idx=UNKNOWN
+        )
+        self.pairs = nn.EmbeddingBag(pair_feature_count(len(inventory.deps)), width, mode="sum")
+        nn.init.normal_(self.features.weight, std=0.3)
+        nn.init.normal_(self.pairs.weight, std=0.1)
+        self.node = nn.Linear(3 * input_width + _NODE_FEATURE_WIDTH, input_width)
+        self.context = BiRNN(input_width, input_width, dropout=dropout)
+        self.sides = nn.Linear(input_width + _NODE_FEATURE_WIDTH, 4 * width)
+        self.arcs = nn.Linear(width, 2)
+        self.roles = nn.Linear(width, len(inventory.roles))
+        self.dropout = dropout
+
+    def forward(self, states: Tensor, batch: NodeBatch) -> RelationScores:
+        """states: (tokens, input_width)."""
+        numbers = batch.features.copy()
+        if self.training:
+            numbers[:, 1] *= np.random.random(len(numbers)) >= self.dropout
+        features = self.features(as_index(numbers, states)).to(states.dtype)
+        nodes = self.node(torch.cat([take(states, batch.tokens).flatten(1), features], dim=1))
+        nodes = dropout(nodes + self.context(nodes, batch.counts), self.dropout, self.training)
+        as_child, as_parent = (
+            self.sides(torch.cat([nodes, features], dim=1)).float().chunk(2, dim=1)
+        )
+        child, child_factor = take(as_child, batch.children).chunk(2, dim=1)
+        parent, parent_factor = take(as_parent, batch.parents).chunk(2, dim=1)
+        placed = self.pairs(as_index(batch.pairs, states))
+        hidden = (child + parent + child_factor * parent_factor + placed).relu()
+        hidden = dropout(hidden, self.dropout / 2, self.training)
+        arcs, links = self.arcs(hidden).float().clamp(-30, 30).unbind(1)
+        children = as_index(batch.children, arcs)
+        totals = arcs.new_zeros(len(nodes)).index_add(0, children, arcs.exp())
+        return RelationScores(arcs - take(totals.log(), batch.children), links, hidden)
+
+    def loss(self, scores: RelationScores, batch: NodeBatch, lessons: list[Lesson]) -> Tensor:
+        linked, roots = [], []
+        for lesson, count, start in zip(lessons, batch.counts, offsets_of(batch.counts**2)):
+            linked.append(start + lesson.edges[:, 0] * count + lesson.edges[:, 1])
+            if lesson.root >= 0:
+                roots.append(start + lesson.root * (count + 1))
+        edges = np.concatenate(linked)
+        gold = np.zeros(len(batch.children), dtype=np.float32)
+        gold[edges] = gold[roots] = 1
+        # A re-entrant node's parents share its one choice.
+        shares = gold / np.maximum(np.bincount(batch.children, gold), 1)[batch.children]
+        like = scores.links
+        roles = as_index(np.concatenate([lesson.edges[:, 2] for lesson in lessons]), like)
+        role_scores = self.roles(take(scores.hidden, edges)).float()
+        return (
+            -(scores.parents * as_index(shares.astype(np.float32), like)).sum()
+            + binary_cross_entropy_with_logits(like, as_index(gold, like), reduction="sum") / 2
+            + cross_entropy(role_scores, roles, reduction="sum", label_smoothing=0.05)
+        )

@@ -1,0 +1,55 @@
+"""The concepts and constants that a run of morphemes can spell, by rule."""
+
+from collections.abc import Iterator
+
+from ...korean.concepts import is_function, is_numeral, is_verb, verb_behind
+from ...korean.numerals import read_number
+from ..sentence import Sentence, words_of
+
+MAX_CONCEPT_TOKENS = 6
+MAX_NAME_TOKENS = 12
+MAX_CHARACTERS = 60
+
+Extent = tuple[int, int]
+
+
+def extents(sentence: Sentence) -> Iterator[tuple[Extent, str]]:
+    """Every run that is short enough to be a node, and its text with no spaces."""
+    for start in range(len(sentence)):
+        text = ""
+        for end in range(start + 1, min(start + MAX_NAME_TOKENS, len(sentence)) + 1):
+            text += sentence[end - 1].text
+            if len(text) > MAX_CHARACTERS:
+                break
+            yield (start, end), text
+
+
+def stem_of(run: Sentence, text: str) -> str:
+    """A run's text with its last morpheme uninflected: 끌고가 for 끌고 갔."""
+    return text[: -len(run[-1].text)] + run[-1].stem
+
+
+def spellings(run: Sentence, text: str) -> dict[str, str]:
+    """The concepts that a run may stand for, with no sense, each with the name of its rule."""
+    first, last = run[0], run[-1]
+    if len(run) > MAX_CONCEPT_TOKENS or last.word - first.word > 2:
+        return {}
+    if is_function(first.tag) or is_function(last.tag):
+        return {}
+    if not is_verb(last.tag) and any(is_function(token.tag) for token in run):
+        return {}
+    stem = stem_of(run, text)
+    found = {stem: "stem"}
+    if first.word != last.word:
+        found["-".join(words_of((*run[:-1], last._replace(text=last.stem))))] = "hyphens"
+    elif verb := verb_behind(stem, last.tag):
+        found[verb] = "verb"
+    elif len(stem) > 2 - is_verb(last.tag) and len(last.stem) > 1:
+        found[stem[:-1]] = "clipped"  # 소비 in 소비자, 남 in 남기
+    return found
+
+
+def number_of(run: Sentence, text: str) -> str | None:
+    if run[0].tag and not is_numeral(run[0].tag):
+        return None
+    return read_number(text)

@@ -1,0 +1,107 @@
+"""Where graphs live on a Doc, and the extensions that read them.
+
+A graph is stored as a JSON string under its span's offsets, so it survives DocBin, `n_process` and
+`Doc.from_docs`. The getters build penman and networkx objects anew on each call.
+"""
+
+import json
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from spacy.tokens import Doc, Span, Token
+
+from ..annotation import TokenIndex
+
+if TYPE_CHECKING:
+    import networkx
+    import penman
+
+Status = Literal["gold", "parsed", "windowed", "fallback"]
+_EXTENSION = "amr_record"
+
+
+class Record(NamedTuple):
+    """`alignments` maps variables to (start, end) characters, counted from the span's start."""
+
+    penman: str
+    status: Status = "gold"
+    alignments: dict[str, tuple[int, int]] | None = None
+
+
+def set_record(span: Span, record: Record) -> None:
+    key = ("._.", _EXTENSION, span.start_char, span.end_char)
+    span.doc.user_data[key] = json.dumps(record, ensure_ascii=False)
+
+
+def get_record(span: Span) -> Record | None:
+    stored = span.doc.user_data.get(("._.", _EXTENSION, span.start_char, span.end_char))
+    return None if stored is None else Record(*json.loads(stored))
+
+
+def get_records(doc: Doc) -> list[tuple[Span, Record]]:
+    """Every span that has a graph, in order."""
+    index = TokenIndex(doc)
+    return [
+        (doc[extent[0] : extent[1]], Record(*json.loads(doc.user_data[key])))
+        for key in sorted(_keys(doc))
+        if doc.user_data[key] is not None and (extent := index.exact(*key[2:]))
+    ]
+
+
+def clear_records(doc: Doc) -> None:
+    for key in _keys(doc):
+        del doc.user_data[key]
+
+
+def _keys(doc: Doc) -> list[tuple[str, str, int, int]]:
+    keys = [key for key in doc.user_data if isinstance(key, tuple)]
+    return [key for key in keys if key[:2] == ("._.", _EXTENSION)]
+
+
+def get_penman(span: Span) -> "penman.Graph | None":
+    """`span._.amr`: None unless the span is a sentence that was parsed."""
+    if (record := get_record(span)) is None:
+        return None
+    import penman
+    from penman.models.amr import model
+
+    graph = penman.decode(record.penman, model=model)
+    graph.metadata = {"snt": " ".join(span.text.split()), **graph.metadata}
+    if record.status in ("windowed", "fallback"):
+        graph.metadata["status"] = record.status
+    return graph
+
+
+def get_status(span: Span) -> Status | None:
+    record = get_record(span)
+    return record and record.status
+
+
+def get_alignments(span: Span) -> dict[str, list[Token]] | None:
+    """`span._.amr_alignments`: each variable's tokens."""
+    if (record := get_record(span)) is None:
+        return None
+    tokens = [(token.idx - span.start_char, token) for token in span]
+    return {
+        variable: [token for at, token in tokens if at < end and start < at + len(token)]
+        for variable, (start, end) in (record.alignments or {}).items()
+    }
+
+
+def _get_sentence_graph(span: Span) -> "networkx.MultiDiGraph | None":
+    from .views import sentence_graph
+
+    return sentence_graph(span)
+
+
+def _get_document_graph(doc: Doc) -> "networkx.MultiDiGraph":
+    from .views import document_graph
+
+    return document_graph(doc)
+
+
+Span.set_extension(_EXTENSION, default=None, force=True)
+Span.set_extension("amr", getter=get_penman, force=True)
+Span.set_extension("amr_status", getter=get_status, force=True)
+Span.set_extension("amr_alignments", getter=get_alignments, force=True)
+Span.set_extension("amr_graph", getter=_get_sentence_graph, force=True)
+Doc.set_extension("amr_graph", getter=_get_document_graph, force=True)

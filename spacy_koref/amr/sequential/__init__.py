@@ -1,0 +1,1 @@
+"""The parsers that generate one node after another, with no aligner."""

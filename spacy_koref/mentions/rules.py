@@ -1,0 +1,58 @@
+"""The `koref_rule_mentions` component: mentions by the rules of Choi, Park and Lee (2015)."""
+
+from collections.abc import Iterable
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+from ..annotation import MENTIONS_KEY
+from ..glue.pipe import Scorer
+from ..korean.longest_phrases import longest_phrases
+from ..korean.particles import phrase_trimmer
+
+
+@Language.factory(
+    "koref_rule_mentions",
+    requires=["token.tag", "token.dep", "token.head"],
+    assigns=["doc.spans"],
+    default_config={"scorer": {"@scorers": "spacy_koref.MentionScorer.v1", "match": "head"}},
+    default_score_weights={"mentions_f": 0.0, "mentions_p": 0.0, "mentions_r": 0.0},
+)
+def make_rule_mentions(nlp: Language, name: str, scorer: Scorer | None) -> "RuleMentions":
+    return RuleMentions(name, scorer)
+
+
+class RuleMentions(Pipe):
+    """Finds nested mentions in the parse and the entities. It needs no training."""
+
+    def __init__(self, name: str, scorer: Scorer | None) -> None:
+        self.name = name
+        self.scorer = scorer
+
+    def __call__(self, doc: Doc) -> Doc:
+        if not (doc.has_annotation("DEP") and doc.has_annotation("TAG")):
+            raise ValueError(
+                f"The component '{self.name}' needs the Korean tokenizer's tags and a parse. Run "
+                "'parser' before it; in training, list that in the corpus's `annotate` setting."
+            )
+        trim = phrase_trimmer(doc)
+        entities = [extent for entity in doc.ents if (extent := trim(entity.start, entity.end))]
+        starts: dict[int, int] = {}
+        for start, end in _widened(longest_phrases(doc), entities):
+            starts[end] = min(start, starts.get(end, start))
+        extents = {(start, end) for end, start in starts.items()}.union(entities)
+        ordered = sorted(extents, key=lambda extent: (extent[0], -extent[1]))
+        doc.spans[MENTIONS_KEY] = [doc[start:end] for start, end in ordered]
+        return doc
+
+
+def _widened(
+    phrases: Iterable[tuple[int, int]], entities: list[tuple[int, int]]
+) -> list[tuple[int, int]]:
+    """Move each edge that is inside an entity out to the entity's own."""
+    around = {edge: (start, end) for start, end in entities for edge in range(start + 1, end)}
+    return [
+        (around[start][0] if start in around else start, around[end][1] if end in around else end)
+        for start, end in phrases
+    ]

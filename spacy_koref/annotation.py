@@ -10,6 +10,8 @@ SPEAKERS_KEY = "speakers"
 CLUSTER_PREFIX = "coref_clusters_"
 DOC_ID = "id"
 FULL_SCOPE = "all"
+# A gold Doc of this scope says which of its mentions corefer, but not what is a mention.
+LINKS_ONLY = "links"
 
 
 def cluster_keys(doc: Doc) -> list[str]:

@@ -10,10 +10,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..annotation import FULL_SCOPE, MENTIONS_KEY, get_scope, has_coreference
+from ..annotation import FULL_SCOPE, LINKS_ONLY, MENTIONS_KEY, get_scope, has_coreference
 from ..glue.model import TaskModel
 from ..glue.pipe import Scorer, TaskPipe
 from ..korean.morphemes import Morphemes
+from . import views  # noqa: F401 (adds the Doc and Span extensions)
 from .analysis import Analysis
 from .candidates import Source, gather, listed_extents
 from .clustering import choose_links
@@ -21,8 +22,6 @@ from .gold import gold_entities, label_candidates
 from .links import Extent, write_chains
 from .network import Candidates, Gold, Resolution
 
-# A gold Doc of this scope says which of its mentions corefer, but not what is a mention.
-LINKS_ONLY = "links"
 # Training prepares an example once, and again only if the components before us answer otherwise.
 _prepared: WeakKeyDictionary[Doc, tuple[int, tuple[Candidates, Gold] | None]] = WeakKeyDictionary()
 
@@ -125,7 +124,9 @@ class CoreferenceResolver(TaskPipe):
             _prepared[gold] = fingerprint, self._label(doc, gold, listed)
         return _prepared[gold][1]
 
-    def _label(self, doc: Doc, gold: Doc, listed: list[Extent] | None) -> tuple[Candidates, Gold] | None:
+    def _label(
+        self, doc: Doc, gold: Doc, listed: list[Extent] | None
+    ) -> tuple[Candidates, Gold] | None:
         """Where no mentions were predicted for the example, the gold ones stand in."""
         entities = gold_entities(doc, gold)
         if not (candidates := self._candidates(doc, list(entities) if listed is None else listed)):

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
+from ..korean.referents import Kind
 from ..nn.sequences import as_index, dropout, take
 from .analysis import Analysis
 from .cues import CUE_GROUPS, MENTION_CUES, PAIR_CUES, ROWS_PER_CUE, CueGroup
@@ -63,9 +64,13 @@ class AntecedentRanker(nn.Module):
         cues = self.mention_cues(as_index(analysis.mention_cues, tokens))
         return dropout((words + cues).relu(), self.dropout, self.training)
 
-    def link_odds(self, mentions: Tensor, analysis: Analysis) -> tuple[Tensor, Tensor]:
-        """Each pair's odds against "no antecedent", and for each mention the sum of all its odds."""
-        pairs, askers, offers = analysis.pairs, self.as_mention(mentions), self.as_antecedent(mentions)
+    def link_odds(self, mentions: Tensor, analysis: Analysis) -> Tensor:
+        """Each pair's odds against having no antecedent."""
+        pairs, askers, offers = (
+            analysis.pairs,
+            self.as_mention(mentions),
+            self.as_antecedent(mentions),
+        )
         scores = [mentions.new_zeros(0)]
         for first in range(0, len(pairs.mention), _PAIRS_AT_ONCE):
             rows = slice(first, first + _PAIRS_AT_ONCE)
@@ -75,8 +80,7 @@ class AntecedentRanker(nn.Module):
             joined = torch.cat([(own + other + cues).relu(), own_factor * other_factor], dim=1)
             hidden = self.hidden(dropout(joined, self.dropout / 2, self.training)).relu()
             scores.append(self.output(hidden).squeeze(1).float())
-        odds = torch.cat(scores).clamp(-30, 30).exp()
-        return odds, 1 + _sum_by(odds, pairs.mention, len(mentions))
+        return torch.cat(scores).clamp(-30, 30).exp()
 
     def loss(self, vectors: list[Tensor], inputs: list[Candidates], targets: list[Gold]) -> Tensor:
         """The likelihood of any right antecedent. An unmarked candidate's link is unknown."""
@@ -85,9 +89,15 @@ class AntecedentRanker(nn.Module):
             assert analysis is not None
             entities, pairs = gold.entities, analysis.pairs
             mentions = self.mention_vectors(tokens, analysis)
-            odds, all_odds = self.link_odds(mentions, analysis)
+            odds = self.link_odds(mentions, analysis)
             marked = entities != UNMARKED
-            is_right = (entities[pairs.mention] == entities[pairs.antecedent]) & marked[pairs.mention]
+            if gold.scope is None:  # an undecided pronoun may well belong to the same chain
+                undecided = ~marked & (analysis.table.kind >= Kind.DEMONSTRATIVE)
+                odds = odds * as_index(~undecided[pairs.antecedent], odds)
+            all_odds = 1 + _sum_by(odds, pairs.mention, len(entities))
+            is_right = (entities[pairs.mention] == entities[pairs.antecedent]) & marked[
+                pairs.mention
+            ]
             has_right = np.bincount(pairs.mention[is_right], minlength=len(entities)) > 0
             is_new = ~marked & gold.is_complete
             is_new[np.unique(entities, return_index=True)[1]] = True
@@ -104,12 +114,14 @@ class AntecedentRanker(nn.Module):
             analysis = candidates.analysis
             assert analysis is not None
             pairs, mentions = analysis.pairs, self.mention_vectors(tokens, analysis)
-            odds, all_odds = (part.cpu().numpy() for part in self.link_odds(mentions, analysis))
-            probabilities = odds / all_odds[pairs.mention]
+            odds = self.link_odds(mentions, analysis).cpu().numpy()
+            probabilities = odds / (1 + np.bincount(pairs.mention, odds)[pairs.mention])
             kept = probabilities > _NEGLIGIBLE
             columns = (pairs.mention[kept], pairs.antecedent[kept], probabilities[kept])
             options = list(zip(*(column.tolist() for column in columns)))
-            resolutions.append(Resolution(candidates, options, self.filter(tokens, mentions).cpu().numpy()))
+            resolutions.append(
+                Resolution(candidates, options, self.filter(tokens, mentions).cpu().numpy())
+            )
         return resolutions
 
 

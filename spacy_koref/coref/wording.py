@@ -33,7 +33,9 @@ _CLIPPING_REACH = 12
 def match_words(table: MentionTable) -> np.ndarray:
     """Rows of (candidate, earlier candidate, match): a bounded number for each candidate."""
     holders: dict[Key, list[int]] = defaultdict(list)
-    long_names: dict[str, dict[str, int]] = defaultdict(dict)
+    # The latest long names, by their first and by their last syllable.
+    by_first: dict[str, dict[str, int]] = defaultdict(dict)
+    by_last: dict[str, dict[str, int]] = defaultdict(dict)
     keys_of: dict[Referent, tuple[list[Key], list[Key]]] = {}
     rows: list[int] = []
     for index, referent in enumerate(table.referents):
@@ -48,15 +50,15 @@ def match_words(table: MentionTable) -> np.ndarray:
             holders[key].append(index)
         if referent.kind <= Kind.NAME and referent.category != Category.PERSON:
             text = referent.text
-            alike = long_names[text[0]]
-            for full, earlier in alike.items():
-                if names.is_clipped_from(text, full):
-                    rows += (index, earlier, Match.CLIPPED)
-            if len(text) > 3 and (referent.kind == Kind.NAME or referent.category):
-                alike.pop(text, None)
-                alike[text] = index
-                if len(alike) > _CLIPPING_REACH:
-                    del alike[next(iter(alike))]
+            for alike in (by_first[text[0]], by_last[text[-1]]):
+                for full, earlier in alike.items():
+                    if len(text) < len(full) and names.is_clipped_from(text, full):
+                        rows += (index, earlier, Match.CLIPPED)
+                if len(text) > 3 and (referent.kind == Kind.NAME or referent.category):
+                    alike.pop(text, None)
+                    alike[text] = index
+                    if len(alike) > _CLIPPING_REACH:
+                        del alike[next(iter(alike))]
     return np.array(rows, dtype=np.int64).reshape(-1, 3)
 
 

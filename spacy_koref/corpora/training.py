@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.training.corpus import walk_corpus
-from spacy.tokens import DocBin
 from spacy.util import registry
 
 from ..annotation import SPEAKERS_KEY, set_speakers
@@ -31,7 +30,7 @@ class Corpus:
 
     annotate: components that are run once on each text. They must be frozen.
     repeat: how often to give the examples of a file, by its name without ".spacy". A fraction
-        gives a random part.
+        gives a random part, and 0 leaves the file out.
     limit: the most examples to read from each file, or 0 for all.
     """
 
@@ -47,7 +46,8 @@ class Corpus:
             paths = walk_corpus(self.path, ".spacy") if self.path.exists() else []
             if not paths:
                 raise ValueError(f"There is no .spacy file at {self.path}.")
-            self._files, self._nlp = {path: self._read(nlp, path) for path in paths}, nlp
+            wanted = [path for path in sorted(paths) if self.repeat.get(path.stem, 1)]
+            self._files, self._nlp = {path: self._read(nlp, path) for path in wanted}, nlp
         for path, examples in self._files.items():
             whole, part = divmod(self.repeat.get(path.stem, 1), 1)
             yield from examples * int(whole) + random.sample(examples, round(len(examples) * part))
@@ -58,7 +58,9 @@ class Corpus:
         docs = [_unannotated(nlp, gold) for gold in golds]
         for name in self.annotate:
             component = nlp.get_pipe(name)
-            docs = list(component.pipe(docs) if hasattr(component, "pipe") else map(component, docs))
+            docs = list(
+                component.pipe(docs) if hasattr(component, "pipe") else map(component, docs)
+            )
         return [Example(doc, gold) for doc, gold in zip(docs, golds)]
 
 

@@ -1,5 +1,6 @@
 """A torch module inside a thinc model: built from saved settings, stored without pickle."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -11,6 +12,7 @@ import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 
 FORMAT_VERSION = 1
+_IMPORTING_PROCESS = os.getpid()
 Precision = Literal["auto", "float32", "bfloat16"]
 
 
@@ -51,6 +53,8 @@ class TorchShim(Shim):
     def running(self, *, is_train: bool) -> Iterator[Any]:
         """The module, in the right mode and precision for one forward pass."""
         module, device = self.module, self.device.type
+        if os.getpid() != _IMPORTING_PROCESS and torch.get_num_threads() > 1:
+            torch.set_num_threads(1)  # OpenMP's threads do not survive the fork of `n_process`
         if module.training != is_train:
             module.train(is_train)
         automatic = self.precision == "auto" and device == "cpu" and _has_fast_bfloat16()
@@ -70,7 +74,9 @@ class TorchShim(Shim):
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
         """Swap in the optimizer's averages, so that `use_averages` reaches torch weights."""
         named = self._model.named_parameters() if self.is_built else ()
-        swapped = [(p, p.data, params[self.id, name]) for name, p in named if (self.id, name) in params]
+        swapped = [
+            (p, p.data, params[self.id, name]) for name, p in named if (self.id, name) in params
+        ]
         for parameter, _, average in swapped:
             parameter.data = xp2torch(average, device=parameter.device)
         try:
@@ -91,7 +97,9 @@ class TorchShim(Shim):
     def to_bytes(self) -> bytes:
         state = self._model.state_dict() if self.is_built else None
         weights = state and {name: _pack(tensor) for name, tensor in state.items()}
-        return srsly.msgpack_dumps({"format": FORMAT_VERSION, "sizes": self.cfg, "weights": weights})
+        return srsly.msgpack_dumps(
+            {"format": FORMAT_VERSION, "sizes": self.cfg, "weights": weights}
+        )
 
     def from_bytes(self, data: bytes) -> "TorchShim":
         saved = srsly.msgpack_loads(data)

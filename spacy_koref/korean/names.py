@@ -29,7 +29,9 @@ def has_final_consonant(syllable: str) -> bool:
 
 def without_familiar_suffix(name: str) -> str:
     """영식이 is 영식: a name that ends in a consonant takes 이 among familiars."""
-    return name[:-1] if len(name) > 2 and name[-1] == "이" and has_final_consonant(name[-2]) else name
+    return (
+        name[:-1] if len(name) > 2 and name[-1] == "이" and has_final_consonant(name[-2]) else name
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -68,8 +70,9 @@ def surname(words: tuple[str, ...]) -> str:
 
 
 def is_clipped_from(short: str, full: str) -> bool:
-    """국토부 from 국토교통부, 서울대 from 서울대학교: some of the syllables, from the first on."""
-    if not 2 <= len(short) < len(full) or short[0] != full[0]:
+    """국토부 from 국토교통부, 복지부 from 보건복지부: some syllables, with the first or the last."""
+    keeps_edge = short[0] == full[0] or (short[-1] == full[-1] and len(short) > 2)
+    if not (keeps_edge and 2 <= len(short) < len(full)):
         return False
     remaining = iter(full)
     return all(character in remaining for character in short)

@@ -12,6 +12,8 @@ _LONGEST_WORDS = 4
 def word_start(tokens: Morphemes, end: int) -> int:
     """Where the run of nominal morphemes that ends at `end` begins, within its eojeol."""
     start = end - 1
+    if tokens.texts[start] in lexicon.TITLES and _follows_age(tokens, start):
+        start -= 4
     while start and not tokens.spaced[start - 1] and tokens.tags[start - 1] in _WORD_PARTS:
         start -= 1
     return start
@@ -59,7 +61,17 @@ def phrase_ends(tokens: Morphemes) -> list[int]:
         if text in lexicon.NON_REFERRING_NOUNS and tags[last] != "NP" or text == "적":
             continue
         is_compound_part = tokens.spaced[last] and tags[end] in NOMINAL_TAGS and tags[last] == "NNG"
-        if not is_compound_part or is_person or text in lexicon.REFLEXIVES:
+        is_pointed_at = (
+            tokens.tags[last - 1] == "MM" and tokens.texts[last - 1] in lexicon.DEMONSTRATIVES
+        )
+        leads_to_place = tokens.texts[end] in lexicon.NON_REFERRING_NOUNS  # 빵집 앞
+        if (
+            not is_compound_part
+            or is_person
+            or is_pointed_at
+            or leads_to_place
+            or text in lexicon.REFLEXIVES
+        ):
             ends.append(end)
     return ends
 
@@ -69,6 +81,8 @@ def is_name_before_title(tokens: Morphemes, end: int) -> bool:
     last = end - 1
     if tokens.entity_labels[last] != "PS" and tokens.texts[last] not in lexicon.SURNAMES:
         return False
+    end += tokens.texts[end] == "모"
+    end += 3 * _follows_age(tokens, min(end + 3, tokens.length))
     title = ""
     for following in range(end, min(end + 3, tokens.length)):
         if tokens.tags[following] not in _WORD_PARTS:
@@ -77,6 +91,11 @@ def is_name_before_title(tokens: Morphemes, end: int) -> bool:
         if tokens.spaced[following]:
             break
     return title.removesuffix("님") in lexicon.TITLES or title == "님"
+
+
+def _follows_age(tokens: Morphemes, index: int) -> bool:
+    """News gives an age between name and title: 박모(42)씨."""
+    return index > 3 and tokens.tags[index - 3 : index] == ["SSO", "SN", "SSC"]
 
 
 def _begins_word(tokens: Morphemes, index: int) -> bool:

@@ -1,5 +1,6 @@
 """What a mention's own words say about its referent."""
 
+import re
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -106,7 +107,22 @@ _PRONOUNS = {
     for word in words
 }
 PRONOUN_NUMBERS = {word: number for number, word in enumerate(sorted(_PRONOUNS), 1)}
-_ALSO_NOUNS = {"짐", "댁", "임자", "이자", "그네", "이", "저", "제", "내", "네", "나", "저기", "소생"}
+_AGE = re.compile(r"\(\d+\)")
+_ALSO_NOUNS = {
+    "짐",
+    "댁",
+    "임자",
+    "이자",
+    "그네",
+    "이",
+    "저",
+    "제",
+    "내",
+    "네",
+    "나",
+    "저기",
+    "소생",
+}
 
 
 def describe(tokens: Morphemes, start: int, end: int) -> Referent:
@@ -124,6 +140,7 @@ def describe(tokens: Morphemes, start: int, end: int) -> Referent:
 def _describe(
     words: tuple[str, ...], tag: str, morpheme: str, label: str, name: tuple[str, ...]
 ) -> Referent:
+    words = tuple(_AGE.sub("", " ".join(words)).split()) or words
     whole = "".join(words)
     if whole in _PRONOUNS and (tag == "NP" or whole not in _ALSO_NOUNS):
         return _PRONOUNS[whole]
@@ -154,7 +171,9 @@ def _as_name(words: tuple[str, ...], category: Category) -> Referent:
     return Referent(Kind.NAME, category, gender, False, "".join(words), words[-1], words)
 
 
-def _as_titled(words: tuple[str, ...], name: tuple[str, ...], category: Category) -> Referent | None:
+def _as_titled(
+    words: tuple[str, ...], name: tuple[str, ...], category: Category
+) -> Referent | None:
     """A name, a surname or an initial, and then a title."""
     last = words[-1].removesuffix("님") or "님"
     title = last if last in lexicon.TITLES and len(words) > 1 else ""
@@ -176,12 +195,20 @@ def _as_titled(words: tuple[str, ...], name: tuple[str, ...], category: Category
         else:
             return None
     gender = _noun_gender({title}) or _name_gender(name)
-    return Referent(Kind.TITLED, Category.PERSON, gender, False, "".join((*name, title)), title, name)
+    return Referent(
+        Kind.TITLED, Category.PERSON, gender, False, "".join((*name, title)), title, name
+    )
 
 
 def _name_gender(words: tuple[str, ...]) -> Gender:
     leaning = names.gender_leaning(words[0]) if len(words) == 1 else 0
-    return Gender.UNKNOWN if not leaning else Gender.LIKELY_MALE if leaning > 0 else Gender.LIKELY_FEMALE
+    return (
+        Gender.UNKNOWN
+        if not leaning
+        else Gender.LIKELY_MALE
+        if leaning > 0
+        else Gender.LIKELY_FEMALE
+    )
 
 
 def _noun_gender(nouns: set[str]) -> Gender:

@@ -7,7 +7,14 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..annotation import MENTIONS_KEY, TokenIndex, get_mentions, get_scope, has_coreference
+from ..annotation import (
+    LINKS_ONLY,
+    MENTIONS_KEY,
+    TokenIndex,
+    get_mentions,
+    get_scope,
+    has_coreference,
+)
 from ..glue.model import TaskModel
 from ..glue.pipe import Scorer, TaskPipe
 from ..korean.particles import phrase_trimmer
@@ -43,7 +50,7 @@ class MentionTagger(TaskPipe):
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
         scopes, most, lost, total = set(self.labels), 1, 0, 0
         for example in examples:
-            if has_coreference(example.reference) and len(example.predicted):
+            if _marks_mentions(example.reference) and len(example.predicted):
                 scopes.add(get_scope(example.reference))
                 aligned, unaligned = _align(example)
                 most = max(most, int(count_brackets(aligned, len(example.predicted)).max()))
@@ -57,7 +64,7 @@ class MentionTagger(TaskPipe):
 
     def _prepare_gold(self, example: Example) -> tuple[np.ndarray, np.ndarray] | None:
         doc, gold = example.predicted, example.reference
-        if not has_coreference(gold):
+        if not _marks_mentions(gold):
             return None
         aligned, unaligned = _align(example)
         counts = count_brackets(aligned, len(doc))
@@ -70,11 +77,14 @@ class MentionTagger(TaskPipe):
         trim = phrase_trimmer(doc)
         labels: dict[tuple[int, int], str] = {}
         for scope, extents in zip(self.labels, prediction or ()):
-            for extent in {trim(*extent) for extent in extents} - {None}:
-                assert extent is not None
+            for extent in {trimmed for extent in extents if (trimmed := trim(*extent))}:
                 labels[extent] = "" if extent in labels or len(self.labels) == 1 else scope
         ordered = sorted(labels, key=lambda extent: (extent[0], -extent[1]))
         doc.spans[MENTIONS_KEY] = [Span(doc, *extent, label=labels[extent]) for extent in ordered]
+
+
+def _marks_mentions(gold: Doc) -> bool:
+    return has_coreference(gold) and get_scope(gold) != LINKS_ONLY
 
 
 def _align(example: Example) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:

@@ -1,0 +1,155 @@
+title: "The bundled Korean pipeline"
+description: >
+  `spacy project run all` fetches the corpora, trains the pipeline in stages, scores it and packages
+  it. Set KOREF_CORPORA to use a local copy of the corpora. `spacy project run install` then makes
+  the result the pipeline that `spacy.load("spacy_koref")` gives.
+
+vars:
+  gpu: -1
+  configs: "../../configs"
+  downloads: "../../assets/downloads"
+  syntax_steps: 3600
+  mention_steps: 1200
+  coref_steps: 1500
+  amr_steps: 1500
+  # How many of Kiwi's morpheme vectors the encoder stores.
+  vector_rows: 75000
+  # What `spacy package` builds: wheel, sdist or none.
+  build: "wheel"
+
+directories: ["packages"]
+
+workflows:
+  all:
+    - fetch
+    - convert
+    - train-syntax
+    - train-mentions
+    - silver
+    - train-coref
+    - train-amr
+    - assemble
+    - evaluate
+    - package
+
+commands:
+  - name: fetch
+    help: "Download the corpora at their pinned commits"
+    script:
+      - >-
+        python -m spacy_koref.corpora.fetch ../sources.json ${vars.downloads}
+        klue-ner klue-dp ecmt koconovel korean-amr kowiki
+
+  - name: convert
+    help: "Convert the corpora to .spacy files, and report what does not fit our tokens"
+    script:
+      - "python scripts/convert.py ${vars.downloads} corpus"
+    deps:
+      - "${vars.downloads}"
+    outputs:
+      - "corpus/syntax"
+      - "corpus/coref/dev"
+      - "corpus/amr"
+
+  - name: train-syntax
+    help: "Train the encoder with the parser and the entity tagger"
+    script:
+      - >-
+        python -m spacy train ${vars.configs}/syntax.cfg --output training/syntax --gpu-id ${vars.gpu}
+        --paths.train corpus/syntax/train --paths.dev corpus/syntax/dev
+        --training.max_steps ${vars.syntax_steps}
+        --components.tok2vec.model.vector_rows ${vars.vector_rows}
+    deps:
+      - "${vars.configs}/syntax.cfg"
+      - "corpus/syntax"
+    outputs:
+      - "training/syntax/model-best"
+
+  - name: train-mentions
+    help: "Train the mention tagger on the frozen encoder"
+    script:
+      - >-
+        python -m spacy train ${vars.configs}/mentions.cfg --output training/mentions --gpu-id ${vars.gpu}
+        --paths.train corpus/coref/train --paths.dev corpus/coref/dev
+        --paths.base training/syntax/model-best --training.max_steps ${vars.mention_steps}
+    deps:
+      - "${vars.configs}/mentions.cfg"
+      - "corpus/coref/dev"
+      - "training/syntax/model-best"
+    outputs:
+      - "training/mentions/model-best"
+
+  - name: silver
+    help: "Make silver coreference data from Wikipedia"
+    script:
+      - >-
+        python -m spacy_koref.coref.silver training/syntax/model-best
+        ${vars.downloads}/kowiki/articles.txt.gz corpus/coref/train/silver.spacy
+    deps:
+      - "training/syntax/model-best"
+    outputs:
+      - "corpus/coref/train/silver.spacy"
+
+  - name: train-coref
+    help: "Train the resolver"
+    script:
+      - >-
+        python -m spacy train ${vars.configs}/coref.cfg --output training/coref --gpu-id ${vars.gpu}
+        --paths.train corpus/coref/train --paths.dev corpus/coref/dev
+        --paths.base training/mentions/model-best --training.max_steps ${vars.coref_steps}
+    deps:
+      - "${vars.configs}/coref.cfg"
+      - "corpus/coref"
+      - "training/mentions/model-best"
+    outputs:
+      - "training/coref/model-best"
+
+  - name: train-amr
+    help: "Train the AMR parser"
+    script:
+      - >-
+        python -m spacy train ${vars.configs}/amr.cfg --output training/amr --gpu-id ${vars.gpu}
+        --paths.train corpus/amr/train --paths.dev corpus/amr/dev
+        --paths.base training/syntax/model-best --training.max_steps ${vars.amr_steps}
+    deps:
+      - "${vars.configs}/amr.cfg"
+      - "corpus/amr"
+      - "training/syntax/model-best"
+    outputs:
+      - "training/amr/model-best"
+
+  - name: assemble
+    help: "Join the stages into one pipeline with 16-bit weights, and record what it trained on"
+    script:
+      - "python scripts/assemble.py training/coref/model-best training/amr/model-best corpus training/bundle"
+    deps:
+      - "training/coref/model-best"
+      - "training/amr/model-best"
+    outputs:
+      - "training/bundle"
+
+  - name: evaluate
+    help: "Score the pipeline on the dev documents that it did not train on"
+    script:
+      - "python scripts/evaluate.py training/bundle corpus training/scores.json --gpu-id ${vars.gpu}"
+    deps:
+      - "training/bundle"
+    outputs:
+      - "training/scores.json"
+
+  - name: package
+    help: "Make an installable package of the pipeline"
+    script:
+      - "python -m spacy package training/bundle packages --build ${vars.build} --force"
+    deps:
+      - "training/bundle"
+
+  - name: install
+    help: "Replace the pipeline inside the spacy_koref package"
+    script:
+      - "python scripts/install.py training/bundle training/scores.json ../../spacy_koref/pretrained"
+
+  - name: ablate
+    help: "Cross-validate the resolver with each of its parts left out"
+    script:
+      - "python scripts/ablate.py ${vars.configs}/coref.cfg training/mentions/model-best corpus/coref ablations.json"

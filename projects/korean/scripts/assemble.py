@@ -1,0 +1,66 @@
+"""Join the trained stages into one pipeline, and record the ids of what it trained on."""
+
+import argparse
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+
+import spacy
+import srsly
+from spacy.language import Language
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
+
+from spacy_koref.annotation import DOC_ID
+from spacy_koref.glue.shim import TorchShim
+
+
+def join(stages: Path, amr: Path) -> Language:
+    """A new pipeline, so that it holds neither the corpora's strings nor the training paths."""
+    trained, with_amr = spacy.load(stages), spacy.load(amr)
+    if (
+        trained.get_pipe("tok2vec").model.to_bytes()
+        != with_amr.get_pipe("tok2vec").model.to_bytes()
+    ):
+        raise SystemExit(f"{stages} and {amr} were trained on different encoders.")
+    config = trained.config.interpolate()
+    components = {**config["components"], "amr": with_amr.config.interpolate()["components"]["amr"]}
+    settings = {**config["nlp"], "pipeline": [*trained.pipe_names, "amr"]}
+    nlp = spacy.util.load_model_from_config(
+        {"nlp": settings, "components": components}, auto_fill=True
+    )
+    nlp.tokenizer.from_bytes(trained.tokenizer.to_bytes())
+    for name, component in nlp.pipeline:
+        source = with_amr if name == "amr" else trained
+        component.from_bytes(source.get_pipe(name).to_bytes(exclude=["vocab"]), exclude=["vocab"])
+        for shim in (shim for node in component.model.walk() for shim in node.shims):
+            if isinstance(shim, TorchShim):
+                shim.round_to_half()
+    return nlp
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("stages", "amr", "corpus", "output"):
+        parser.add_argument(name, type=Path)
+    args = parser.parse_args()
+    nlp = join(args.stages, args.amr)
+    nlp.meta.update(
+        name="koref",
+        version=version("spacy_koref"),
+        description="Korean parsing, entities, mentions, coreference and AMR",
+        license="CC BY-SA 4.0",
+        requirements=[f"spacy_koref>={version('spacy_koref')}"],
+    )
+    shutil.rmtree(args.output, ignore_errors=True)
+    nlp.to_disk(args.output)
+    trained_on = {
+        path.stem: [doc.user_data[DOC_ID] for doc in DocBin().from_disk(path).get_docs(Vocab())]
+        for path in sorted(args.corpus.glob("*/train/*.spacy"))
+    }
+    srsly.write_gzip_json(args.output / "training_ids.json.gz", trained_on, indent=0)
+    print(f"Wrote {args.output}, trained on", {name: len(ids) for name, ids in trained_on.items()})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,179 @@
+"""The promises that every trainable component keeps."""
+
+import pickle
+
+import pytest
+import spacy
+from spacy.training import Example
+from spacy.util import fix_random_seed
+from thinc.api import Adam
+
+import spacy_koref
+from spacy_koref.corpora import FORMATS
+
+ENCODER = {
+    "@architectures": "spacy_koref.MorphemeEncoder.v1",
+    "width": 48,
+    "depth": 1,
+    "embed_width": 48,
+    "hash_rows": 997,
+    "vector_rows": 0,
+    "dropout": 0.0,
+    "word_dropout": 0.0,
+    "precision": "float32",
+}
+SPACY_ENCODER = {
+    "@architectures": "spacy.HashEmbedCNN.v2",
+    "width": 48,
+    "depth": 1,
+    "embed_size": 500,
+    "window_size": 1,
+    "maxout_pieces": 2,
+    "subword_features": True,
+    "pretrained_vectors": None,
+}
+LISTENER = {"@architectures": "spacy.Tok2VecListener.v1", "width": 48}
+NER = ("koref_ner", "klue-ner", "klue-ner/train.tsv", "ents_f")
+SEJONG = ("koref_parser", "klue-dp", "klue-dp/train.tsv", "dep_las")
+UD = ("koref_parser", "conllu", "ud-korean-gsd/train.conllu", "dep_las")
+MENTIONS = ("koref_mentions", "koconovel", "koconovel/train", "mentions_f")
+COREF = ("koref_coref", "koconovel", "koconovel/train", "coref_conll_f")
+LISTED = {"candidates": ["mentions"]}
+CASES = {  # task, architecture, its settings, the component's settings
+    "ner": (NER, "LSTMCRF", {"width": 32}, {}),
+    "ner-listener": (NER, "LSTMCRF", {"depth": 0, "tok2vec": LISTENER}, {}),
+    "ner-spacy-encoder": (NER, "LSTMCRF", {"width": 32, "tok2vec": SPACY_ENCODER}, {}),
+    "pointer-Dp0-concat": (SEJONG, "PointerParser", {"position": "Dp0", "score": "concat"}, {}),
+    "pointer-Dp1-concat3": (SEJONG, "PointerParser", {"score": "concat3"}, {}),
+    "pointer-ud": (UD, "PointerParser", {}, {"unit": "word"}),
+    "biaffine-ud": (UD, "BiaffineParser", {}, {"unit": "word"}),
+    "mentions": (MENTIONS, "BracketTagger", {}, {}),
+    "coref-pointer": (COREF, "MentionPointer", {}, LISTED),
+    "coref-ranker": (COREF, "AntecedentRanker", {}, LISTED),
+}
+TEXTS = ["김민준은 부산에서 태어났다. 그는 의사다.", "서울", "", " \n", "그녀는 자기 집으로 갔다."]
+
+
+@spacy.Language.component("test_nouns_as_mentions")
+def nouns_as_mentions(doc):
+    if "mentions" not in doc.spans:
+        doc.spans["mentions"] = [doc[t.i : t.i + 1] for t in doc if t.tag_.startswith("N")]
+    return doc
+
+
+def make_pipeline(case):
+    (factory, *_), architecture, model, settings = CASES[case]
+    nlp = spacy_koref.blank()
+    model = {
+        "@architectures": f"spacy_koref.{architecture}.v1",
+        "tok2vec": ENCODER,
+        "width": 48,
+        "dropout": 0.0,
+        "precision": "float32",
+        **model,
+    }
+    if model["tok2vec"] is LISTENER:
+        nlp.add_pipe("tok2vec", config={"model": ENCODER})
+    if factory == "koref_coref":
+        nlp.add_pipe("test_nouns_as_mentions")
+    nlp.add_pipe(factory, "task", config={"model": model, **settings})
+    return nlp
+
+
+def make_examples(nlp, case, repository):
+    factory, format, path, _ = CASES[case][0]
+    golds = list(FORMATS[format](repository / "assets/samples" / path, nlp.vocab))[:6]
+    examples = [Example(nlp.make_doc(gold.text), gold) for gold in golds]
+    if factory == "koref_coref":
+        for eg in examples:
+            eg.predicted.spans["mentions"] = [
+                eg.predicted.char_span(m.start_char, m.end_char, alignment_mode="expand")
+                for m in eg.reference.spans["mentions"]
+            ]
+    return examples
+
+
+def annotation(doc):
+    groups = {key: [(s.start, s.end) for s in group] for key, group in doc.spans.items()}
+    return [(t.text, t.head.i, t.dep_, t.ent_iob_, t.ent_type_) for t in doc], groups
+
+
+@pytest.fixture(scope="module", params=CASES)
+def trained(request, repository):
+    fix_random_seed(0)
+    nlp = make_pipeline(request.param)
+    examples = make_examples(nlp, request.param, repository)
+    nlp.initialize(lambda: examples)
+    metric, optimizer = CASES[request.param][0][3], Adam(0.01)
+    before = nlp.evaluate(examples)[metric]
+    for _ in range(10):
+        for _ in range(20):
+            nlp.update(examples, sgd=optimizer)
+        if (after := nlp.evaluate(examples)[metric]) == 1:
+            break
+    return nlp, before, after, [annotation(nlp(text)) for text in TEXTS]
+
+
+def test_overfits_to_gold(trained):
+    _, before, after, _ = trained
+    assert before < after == 1
+
+
+def test_a_batch_equals_single_calls(trained):
+    nlp, *_, expected = trained
+    assert [annotation(doc) for doc in nlp.pipe(TEXTS)] == expected
+
+
+def test_a_second_run_changes_nothing(trained):
+    nlp, *_, expected = trained
+    assert [annotation(nlp(nlp(text))) for text in TEXTS] == expected
+
+
+def test_save_and_load(trained, tmp_path):
+    nlp, *_, expected = trained
+    nlp.to_disk(tmp_path)
+    assert [annotation(doc) for doc in spacy.load(tmp_path).pipe(TEXTS)] == expected
+
+
+def test_pickle(trained, tmp_path):
+    nlp, *_, expected = trained
+    if "tok2vec" in nlp.pipe_names:  # spaCy's listener keeps a closure from its last update
+        nlp.to_disk(tmp_path)
+        nlp = spacy.load(tmp_path)
+    assert [annotation(doc) for doc in pickle.loads(pickle.dumps(nlp)).pipe(TEXTS)] == expected
+
+
+def test_two_processes(trained):
+    nlp, *_, expected = trained
+    assert [annotation(doc) for doc in nlp.pipe(TEXTS, n_process=2, batch_size=2)] == expected
+
+
+def test_an_unannotated_example_teaches_nothing(trained):
+    nlp = trained[0]
+    unannotated = Example(nlp.make_doc(TEXTS[0]), nlp.make_doc(TEXTS[0]))
+    assert nlp.update([unannotated], sgd=False)["task"] == 0
+
+
+@pytest.mark.parametrize("case", ["ner", "pointer-ud", "mentions", "coref-ranker"])
+def test_untrained_says_so(case):
+    with pytest.raises(ValueError, match="'task' is not trained"):
+        make_pipeline(case)("서울에 간다.")
+
+
+def test_a_listener_without_its_encoder_says_so(repository):
+    nlp = make_pipeline("ner-listener")
+    nlp.initialize(lambda: make_examples(nlp, "ner-listener", repository))
+    with pytest.raises(ValueError, match="needs the shared encoder"):
+        nlp("서울에 간다.", disable=["tok2vec"])
+
+
+def test_a_shared_encoder_learns_when_its_last_listener_has_no_gold(repository):
+    nlp = make_pipeline("ner-listener")
+    model = {"@architectures": "spacy_koref.BiaffineParser.v1", "tok2vec": LISTENER}
+    nlp.add_pipe("koref_parser", config={"model": model})
+    entities = make_examples(nlp, "ner", repository)
+    nlp.initialize(lambda: entities + make_examples(nlp, "pointer-ud", repository))
+    before = nlp.get_pipe("tok2vec").model.to_bytes()
+    nlp.update(entities, sgd=False)
+    nlp.get_pipe("tok2vec").finish_update(Adam(0.01))
+    assert nlp.get_pipe("tok2vec").model.to_bytes() != before

@@ -1,0 +1,46 @@
+from functools import partial
+
+import pytest
+import srsly
+import torch
+from thinc.api import Adam
+
+from spacy_koref.glue.shim import TorchShim
+
+
+def make_shim():
+    return TorchShim(partial(torch.nn.Linear, out_features=64), "float32")
+
+
+@pytest.fixture
+def shim():
+    shim = make_shim()
+    shim.build(in_features=32)
+    return shim
+
+
+def test_weights_load_without_pickle_and_rounded_ones_take_half_the_room(shim, monkeypatch):
+    monkeypatch.delattr("pickle.loads")
+    monkeypatch.delattr("torch.load")
+    sizes = []
+    for _ in range(2):
+        sizes.append(len(data := shim.to_bytes()))
+        assert torch.equal(make_shim().from_bytes(data).module.weight, shim.module.weight)
+        shim.round_to_half()
+    assert sizes[1] < 0.55 * sizes[0]
+
+
+def test_a_newer_format_is_refused(shim):
+    saved = srsly.msgpack_loads(shim.to_bytes()) | {"format": 99}
+    with pytest.raises(ValueError, match="newer spacy_koref"):
+        make_shim().from_bytes(srsly.msgpack_dumps(saved))
+
+
+def test_the_optimizers_averages_reach_the_module(shim):
+    optimizer = Adam(0.1, use_averages=True)
+    shim.module(torch.ones(32)).sum().backward()
+    shim.finish_update(optimizer)
+    trained = shim.module.weight.detach().clone()
+    with shim.use_params(optimizer.averages):
+        assert not torch.equal(shim.module.weight, trained)
+    assert torch.equal(shim.module.weight, trained)

@@ -5,7 +5,8 @@ A graph is stored as a JSON string under its span's offsets, so it survives DocB
 """
 
 import json
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from bisect import bisect_left, bisect_right
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
@@ -28,12 +29,11 @@ class Record(NamedTuple):
 
 
 def set_record(span: Span, record: Record) -> None:
-    key = ("._.", _EXTENSION, span.start_char, span.end_char)
-    span.doc.user_data[key] = json.dumps(record, ensure_ascii=False)
+    span.doc.user_data[_key(span)] = json.dumps(record, ensure_ascii=False)
 
 
 def get_record(span: Span) -> Record | None:
-    stored = span.doc.user_data.get(("._.", _EXTENSION, span.start_char, span.end_char))
+    stored = span.doc.user_data.get(_key(span))
     return None if stored is None else Record(*json.loads(stored))
 
 
@@ -52,7 +52,12 @@ def clear_records(doc: Doc) -> None:
         del doc.user_data[key]
 
 
-def _keys(doc: Doc) -> list[tuple[str, str, int, int]]:
+def _key(span: Span) -> Any:
+    """spaCy's own key for an extension's value, whose offsets it knows to shift."""
+    return "._.", _EXTENSION, span.start_char, span.end_char
+
+
+def _keys(doc: Doc) -> list[Any]:
     keys = [key for key in doc.user_data if isinstance(key, tuple)]
     return [key for key in keys if key[:2] == ("._.", _EXTENSION)]
 
@@ -65,7 +70,7 @@ def get_penman(span: Span) -> "penman.Graph | None":
     from penman.models.amr import model
 
     graph = penman.decode(record.penman, model=model)
-    graph.metadata = {"snt": " ".join(span.text.split()), **graph.metadata}
+    graph.metadata = {"snt": " ".join(span.text.split())}
     if record.status in ("windowed", "fallback"):
         graph.metadata["status"] = record.status
     return graph
@@ -80,9 +85,10 @@ def get_alignments(span: Span) -> dict[str, list[Token]] | None:
     """`span._.amr_alignments`: each variable's tokens."""
     if (record := get_record(span)) is None:
         return None
-    tokens = [(token.idx - span.start_char, token) for token in span]
+    tokens = list(span)
+    starts = [token.idx - span.start_char for token in tokens]
     return {
-        variable: [token for at, token in tokens if at < end and start < at + len(token)]
+        variable: tokens[bisect_right(starts, start) - 1 : bisect_left(starts, end)]
         for variable, (start, end) in (record.alignments or {}).items()
     }
 

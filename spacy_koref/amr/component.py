@@ -49,6 +49,8 @@ def make_amr(nlp: Language, name: str, model: TaskModel, scorer: Scorer | None) 
 class AMRParser(TaskPipe):
     """Gives every sentence a valid graph. Its labels are the roles of its training data."""
 
+    cfg: dict[str, Any]
+
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
         pairs = [pair for example in examples for pair in _gold_pairs(example)]
         total = sum(len(get_records(example.reference)) for example in examples)
@@ -66,7 +68,7 @@ class AMRParser(TaskPipe):
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         docs = list(docs)
         for name in self.cfg.get("reads", ()):
-            if any(doc.text.strip() and not doc.has_annotation(name) for doc in docs):
+            if any(not doc.has_annotation(name) and doc.text.strip() for doc in docs):
                 warnings.warn(
                     f"The component '{self.name}' was trained on Docs that have {_READS[name]}, "
                     "and this one has none, so its graphs are worse.",

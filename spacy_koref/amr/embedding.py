@@ -42,7 +42,7 @@ def learn_token_features(sentences: list[Sentence]) -> list[str]:
 
 
 def token_features(sentence: Sentence) -> list[tuple[str, ...]]:
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for index, (token, end) in enumerate(zip(sentence, word_ends(sentence))):
         opens_word = not index or sentence[index - 1].word != token.word
         first_tag, last = token.tag.partition("+")[0], sentence[end]

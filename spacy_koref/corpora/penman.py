@@ -1,4 +1,4 @@
-"""AMR corpora: PENMAN graphs, each under comments that give its `::id` and its sentence, `::snt`."""
+"""AMR corpora: PENMAN graphs, each under comments with its `::id` and its sentence, `::snt`."""
 
 import re
 from collections import Counter

@@ -98,15 +98,13 @@ class _Aligner:
     def place_implied(self) -> frozenset[int]:
         """Children before parents, since a node is placed by the nodes under it."""
         implied: set[int] = set()
-        for is_last_round in (False, False, True):
+        for _ in range(3):
             for index in reversed(range(len(self.graph.nodes))):
                 if index in self.spans or self.graph.nodes[index].name:
                     continue
                 label = self.graph.nodes[index].label
                 taken = {self.spans[i][0] for i in implied if self.graph.nodes[i].label == label}
                 token = self._implied_token(index, taken)
-                if token is None and is_last_round and not self.neighbours[index]:
-                    token = len(self.sentence) - 1
                 if token is not None and token not in taken:
                     self.spans[index] = (token, token + 1)
                     implied.add(index)
@@ -118,9 +116,9 @@ class _Aligner:
             for parent, role, child in reversed(self.graph.edges)
             if parent == index and child in self.spans
         }
-        parents = [self.spans[other] for other in self.neighbours[index] if other in self.spans]
-        if not parents:
-            return None
+        relatives = [self.spans[other] for other in self.neighbours[index] if other in self.spans]
+        if not relatives:
+            return None if self.neighbours[index] else len(self.sentence) - 1
         cues = CUES.get(self.graph.nodes[index].label, frozenset())
         cued = [
             i
@@ -137,7 +135,7 @@ class _Aligner:
         roles = roles or sorted(
             children, key=lambda role: (not is_inverse(role), role != "ARG0-of")
         )
-        return (children[roles[0]] if roles else parents[0])[1] - 1
+        return (children[roles[0]] if roles else relatives[0])[1] - 1
 
     def _is_free(self, extent: Extent) -> bool:
         return all(end <= extent[0] or extent[1] <= start for start, end in self.spans.values())

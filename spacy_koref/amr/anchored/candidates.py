@@ -130,12 +130,13 @@ def _run_features(
     following = sentence[end] if end < len(sentence) else None
     next_tag = following.tag if following and following.word == last.word else "space"
     cuts_entity = bool(following and following.entity and not following.opens_entity)
+    is_inside = first.entity == last.entity
     size = f"{min(end - start, 4)} {min(last.word - first.word, 3)}"
     return (
         f"size {size}",
         f"characters {min(len(text), 8)}",
         f"entity {entities.get(extent)}",
-        f"entity edges {first.entity} {first.opens_entity} {first.entity == last.entity} {cuts_entity}",
+        f"entity edges {first.entity} {first.opens_entity} {is_inside} {cuts_entity}",
         f"edges {opens_word} {next_tag.partition('+')[0]}",
         f"tags {first.tag.partition('+')[0]} {last.tag.partition('+')[0]} {end - start > 1}",
         f"quoted {is_quoted}",

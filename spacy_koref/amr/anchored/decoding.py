@@ -88,11 +88,11 @@ def choose_edges(
     worthy = (triples > 0.02) | ((triples == triples.max(axis=2, keepdims=True)) & (triples >= 0))
     options = np.argwhere(worthy)[np.argsort(-triples[worthy], kind="stable")]
     part = list(range(len(graph.nodes)))
-    edges, linked, filled = [], set(), set()
+    edges, linked, filled, children = [], set(), set(), set()
     for child, parent, number in options.tolist():
         role, pair = roles[number], frozenset((child, parent))
         joins = part[child] != part[parent]
-        if pair in linked or (parent, role) in filled or (is_constant[child] and child in linked):
+        if pair in linked or (parent, role) in filled or (is_constant[child] and child in children):
             continue
         if joins or certainty[child, parent, number] > threshold:
             edge = Edge(parent, role, child)
@@ -100,7 +100,8 @@ def choose_edges(
                 is_constant[child] or parents[child, parent] >= parents[parent, child]
             )
             edges.append((edge, is_written_forward))
-            linked.update((pair, child))
+            linked.add(pair)
+            children.add(child)
             if role.startswith(_SINGLE_ROLES):
                 filled.add((parent, role))
             part = [part[parent] if member == part[child] else member for member in part]
@@ -111,7 +112,7 @@ def choose_edges(
 
 
 def _number_operands(edges: list[Edge]) -> list[Edge]:
-    """Count a node's operands from 1, in order. One that is alone may stay :op2, as after 그리고."""
+    """Count a node's operands from 1, in order. A lone one may stay :op2, as after 그리고."""
     groups = defaultdict(list)
     for position, edge in enumerate(edges):
         if (stem := edge.role.rstrip("12")) in _OPERANDS:

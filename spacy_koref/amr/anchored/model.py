@@ -31,10 +31,10 @@ _FEATURE_WIDTH = 64
 def build_anchored_amr(
     tok2vec: Tok2Vec,
     members: int = 1,
-    width: int = 160,
+    width: int = 96,
     depth: int = 1,
-    hidden_width: int = 128,
-    dropout: float = 0.3,
+    hidden_width: int = 96,
+    dropout: float = 0.2,
     held_out: float = 0.9,
     node_threshold: float = 0.4,
     edge_threshold: float = 0.5,

@@ -8,7 +8,7 @@ vars:
   gpu: -1
   configs: "../../configs"
   downloads: "../../assets/downloads"
-  syntax_steps: 3600
+  syntax_steps: 3000
   mention_steps: 1200
   coref_steps: 1500
   amr_steps: 1500
@@ -44,6 +44,9 @@ commands:
     help: "Convert the corpora to .spacy files, and report what does not fit our tokens"
     script:
       - "python scripts/convert.py ${vars.downloads} corpus"
+      - >-
+        python -m spacy_koref.ner.augment corpus/syntax/train/klue-ner.spacy
+        corpus/syntax/train/swapped-names.spacy
     deps:
       - "${vars.downloads}"
     outputs:

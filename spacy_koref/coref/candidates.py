@@ -22,7 +22,7 @@ def listed_extents(doc: Doc, key: str) -> list[tuple[int, int]]:
     if key not in doc.spans:
         raise ValueError(
             f"Coreference needs mentions in doc.spans['{key}']. Run the 'mentions' component "
-            "before it, set them yourself, or take \"mentions\" out of its `candidates` setting."
+            'before it, set them yourself, or take "mentions" out of its `candidates` setting.'
         )
     return [(span.start, span.end) for span in doc.spans[key] if len(span)]
 
@@ -32,7 +32,9 @@ def _by_end(extent: tuple[int, ...]) -> tuple[int, int]:
     return extent[1], -extent[0]
 
 
-def gather(doc: Doc, tokens: Morphemes, sources: Collection[Source], listed: list[tuple[int, int]]) -> list[Candidate]:
+def gather(
+    doc: Doc, tokens: Morphemes, sources: Collection[Source], listed: list[tuple[int, int]]
+) -> list[Candidate]:
     """With several sources, one candidate for each head. The Doc's mentions alone are all kept."""
     _check_requirements(doc, sources)
     listed = sorted(set(listed), key=_by_end) if "mentions" in sources else []
@@ -59,7 +61,10 @@ def gather(doc: Doc, tokens: Morphemes, sources: Collection[Source], listed: lis
 
 
 def _check_requirements(doc: Doc, sources: Collection[Source]) -> None:
-    for source, attribute, component in (("entities", "ENT_IOB", "ner"), ("phrases", "DEP", "parser")):
+    for source, attribute, component in (
+        ("entities", "ENT_IOB", "ner"),
+        ("phrases", "DEP", "parser"),
+    ):
         if source in sources and not doc.has_annotation(attribute):
             raise ValueError(
                 f"Coreference needs the '{component}' component to run before it. Enable that, "

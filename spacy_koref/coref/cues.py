@@ -17,6 +17,7 @@ ROWS_PER_CUE = 192
 MENTION_CUES, PAIR_CUES = 14, 20
 
 _BUCKETS = np.searchsorted([0, 1, 2, 3, 4, 6, 9, 14, 24, 48], np.arange(64))
+_BUCKET_COUNT = 11
 Cues = list[tuple[CueGroup | None, np.ndarray]]
 
 
@@ -75,31 +76,35 @@ def pair_cues(
     persons = person[kind] * 4 + person[other_kind]
     chosen = np.full(table.size, NOBODY)
     chosen[i[rules > 0]] = j[rules > 0]
-    shares_choice = (chosen[i] != NOBODY) & (
-        (chosen[i] == chosen[j]) | (table.text[chosen[i]] == table.text[j]) | (chosen[chosen[i]] == j)
+    choice = chosen[i]
+    shares_choice = (
+        (choice == chosen[j]) | (table.text[choice] == table.text[j]) | (chosen[choice] == j)
     )
+    categories = table.category[i] * len(Category) + table.category[j]
+    subjects_between = _bucket(subjects[i - 1] - subjects[j]) * 2 + table.is_subject[j]
+    last_speaker = _speaker_roles(table, i, j, -1) // 4
     cues: Cues = [
         (None, sentences * 3 + np.minimum(np.abs(table.line[i] - table.line[j]), 2)),
         (None, _bucket((table.core_start[i] - table.end[j]) // 2) * 2 + (j > i)),
         ("wording", match * len(Kind) + kind),
         ("wording", match * len(Kind) + other_kind),
-        ("wording", match * 11 + sentences),
+        ("wording", match * _BUCKET_COUNT + sentences),
         ("agreement", kind * len(Kind) + other_kind),
-        ("agreement", (table.category[i] * len(Category) + table.category[j]) * 2 + table.is_name[j]),
+        ("agreement", categories * 2 + table.is_name[j]),
         ("agreement", (table.gender[i] * len(Gender) + table.gender[j]) * 2 + table.is_pronoun[i]),
         ("agreement", (table.plural[i] * 2 + table.plural[j]) * len(Kind) + kind),
         ("salience", table.case[i] * len(Case) + table.case[j]),
         ("salience", _bucket(people[i] - people[j]) * len(Kind) + kind),
-        ("salience", (_bucket(subjects[i - 1] - subjects[j]) * 2 + table.is_subject[j]) * 4 + person[kind]),
+        ("salience", subjects_between * 4 + person[kind]),
         ("salience", _syntax(table, i, j) * len(Kind) + kind),
         ("salience", (table.text[j] == table.text[topic_of(table)]) * len(Kind) + kind),
         ("speakers", _voices(table, i, j) * 16 + persons),
         ("speakers", _speaker_roles(table, i, j, 0) * 4 + person[kind]),
         ("speakers", _speaker_roles(table, j, i, 0) * 4 + person[other_kind]),
-        ("speakers", (_speaker_roles(table, i, j, -1) // 4 * 2 + _same_speaker(table, i, j)) * 16 + persons),
-        ("rules", rules * 11 + sentences),
-        ("rules", (shares_choice * 2 + (chosen[i] != NOBODY)) * len(Kind) + kind),
-    ]  # fmt: skip
+        ("speakers", (last_speaker * 2 + _same_speaker(table, i, j)) * 16 + persons),
+        ("rules", rules * _BUCKET_COUNT + sentences),
+        ("rules", (shares_choice + 1) * (choice != NOBODY) * len(Kind) + kind),
+    ]
     return _rows(cues, groups)
 
 
@@ -114,7 +119,10 @@ def _syntax(table: MentionTable, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         heads_it & table.is_subject[j],
         heads_it,
         (table.governor[i] == governor),
-        (table.governor[table.end.searchsorted(table.governor[i] + 1).clip(max=table.size - 1)] == governor),
+        (
+            table.governor[table.end.searchsorted(table.governor[i] + 1).clip(max=table.size - 1)]
+            == governor
+        ),
     ]
     return np.select(relations, range(1, len(relations) + 1), 0)
 
@@ -124,11 +132,13 @@ def _voices(table: MentionTable, i: np.ndarray, j: np.ndarray) -> np.ndarray:
     own, other = table.quotation[i], table.quotation[j]
     apart = np.abs(own - other)
     both = 3 + np.where(apart < 6, apart, 6 + apart % 2)
-    return np.where((own == NOBODY) | (other == NOBODY), (own != NOBODY) * 2 + (other != NOBODY), both)
+    return np.where(
+        (own == NOBODY) | (other == NOBODY), (own != NOBODY) * 2 + (other != NOBODY), both
+    )
 
 
 def _speaker_roles(table: MentionTable, i: np.ndarray, j: np.ndarray, shift: int) -> np.ndarray:
-    """Bits: whether j is the subject before, the subject after, and the speaker of i's quotation."""
+    """Bits: whether j is the subject before i's quotation, the one after it, and its speaker."""
     quotation = np.where(table.quotation == NOBODY, NOBODY, table.quotation + shift)
     roles = table.quotations[quotation, 2:]
     texts = np.where(roles == NOBODY, NOBODY, table.text[roles])[i] == table.text[j][:, None]
@@ -138,5 +148,3 @@ def _speaker_roles(table: MentionTable, i: np.ndarray, j: np.ndarray, shift: int
 def _same_speaker(table: MentionTable, i: np.ndarray, j: np.ndarray) -> np.ndarray:
     speaker = np.where(table.quoted_speaker == NOBODY, NOBODY, table.text[table.quoted_speaker])
     return (speaker[i] == speaker[j]) & (speaker[i] != NOBODY)
-
-

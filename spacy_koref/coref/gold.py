@@ -24,5 +24,11 @@ def label_candidates(extents: np.ndarray, entities: dict[Extent, int]) -> np.nda
     """A candidate takes the gold mention that it equals, or else the one that ends with it."""
     candidates = [(start, end) for start, end in extents.tolist()]
     taken = set(candidates)
-    by_end = {end: entity for (start, end), entity in sorted(entities.items()) if (start, end) not in taken}
-    return np.array([entities[c] if c in entities else by_end.pop(c[1], UNMARKED) for c in candidates])
+    by_end = {
+        end: entity
+        for (start, end), entity in sorted(entities.items())
+        if (start, end) not in taken
+    }
+    return np.array(
+        [entities[c] if c in entities else by_end.pop(c[1], UNMARKED) for c in candidates]
+    )

@@ -34,12 +34,16 @@ class Pairs:
             _latest(table.is_person, table.is_person & table.is_name, _SALIENT_FOR_NAMES),
             _latest(anaphoric, table.is_subject, _SALIENT_FOR_NAMES),
             np.stack([quoted, table.quoted_speaker[quoted]], axis=1),
-            np.stack([askers, np.full(len(askers), topic_of(table))], axis=1)[askers > topic_of(table)],
+            np.stack([askers, np.full(len(askers), topic_of(table))], axis=1)[
+                askers > topic_of(table)
+            ],
         ]
         mention, antecedent = np.concatenate(parts).T
         # A speaker who chose its own quoted 나 would be cut off from its earlier mentions.
         is_own_speech = table.is_deictic[antecedent] & (table.quoted_speaker[antecedent] == mention)
-        keys, rows = np.unique(mention * table.size + table.size - 1 - antecedent, return_inverse=True)
+        keys, rows = np.unique(
+            mention * table.size + table.size - 1 - antecedent, return_inverse=True
+        )
         kept = np.ones(len(keys), dtype=bool)
         kept[rows[is_own_speech]] = False
         match = np.zeros(len(keys), dtype=np.int64)

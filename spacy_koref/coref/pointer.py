@@ -76,12 +76,16 @@ class MentionPointer(nn.Module):
             known = (gold.entities != UNMARKED) | gold.is_complete
             for first, scores in self.score_blocks(mentions):
                 wanted = np.where(known, following - first, -100)[first : first + _BLOCK]
-                total = total + nn.functional.cross_entropy(scores, as_index(wanted, scores), reduction="sum")
+                total = total + nn.functional.cross_entropy(
+                    scores, as_index(wanted, scores), reduction="sum"
+                )
         return total
 
     def predict(self, vectors: list[Tensor], inputs: list[Candidates]) -> list[Resolution]:
         resolutions = []
-        for tokens, mentions, candidates in zip(vectors, self.mention_vectors(vectors, inputs), inputs):
+        for tokens, mentions, candidates in zip(
+            vectors, self.mention_vectors(vectors, inputs), inputs
+        ):
             options = []
             for first, scores in self.score_blocks(mentions):
                 probabilities = scores.softmax(dim=1)

@@ -70,7 +70,10 @@ def _describe(text: str, lemma: str, tag: str) -> tuple[int, ...]:
         vector_key(morphemes[0], tags[0]),
         crc32(form),
         crc32(form[::-1]),
-        *[crc32(f"{n}{part}".encode()) for n, part in enumerate((tag, tags[0], tags[-1], ending, shape))],
+        *[
+            crc32(f"{n}{part}".encode())
+            for n, part in enumerate((tag, tags[0], tags[-1], ending, shape))
+        ],
         *map(ord, kept.ljust(_SYLLABLES, "\0")),
     )
 

@@ -95,7 +95,9 @@ class MorphemeEncoder(nn.Module):
         syllables = np.where(features.syllables > 0, features.syllables % (rows - 1) + 1, 0)
         parts = [
             self._drop_rows(pretrained, self.word_dropout / 4),
-            self._drop_rows(self.forms(as_index(features.forms % rows, pretrained)), self.word_dropout),
+            self._drop_rows(
+                self.forms(as_index(features.forms % rows, pretrained)), self.word_dropout
+            ),
             self.syllables(as_index(syllables, pretrained)),
             self.grammar(as_index(features.grammar % _GRAMMAR_ROWS, pretrained)),
         ]

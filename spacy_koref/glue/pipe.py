@@ -29,7 +29,7 @@ class TaskPipe(TrainablePipe):
         self.model = model
         self.name = name
         self.scorer = scorer
-        self.cfg = {"labels": []}
+        self.cfg: dict[str, Any] = {"labels": []}
 
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
         """Learn labels from the gold data, and return the torch module's size arguments."""

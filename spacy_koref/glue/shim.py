@@ -65,8 +65,8 @@ class TorchShim(Shim):
     def finish_update(self, optimizer: Optimizer) -> None:
         for name, parameter in self.module.named_parameters():
             if parameter.grad is not None:
-                gradient = torch2xp(parameter.grad.contiguous())
-                weights, _ = optimizer((self.id, name), torch2xp(parameter.data), gradient)
+                arrays: list[Any] = [torch2xp(parameter.data), torch2xp(parameter.grad)]
+                weights, _ = optimizer((self.id, name), *arrays)
                 parameter.data = xp2torch(weights, device=parameter.device)
                 parameter.grad = None
 

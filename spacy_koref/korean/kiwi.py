@@ -1,9 +1,12 @@
 """Kiwi, loaded once a process for each dictionary, and its morphemes as surface pieces."""
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING
+
+from .splits import LAST_SYLLABLES, split_noun
 
 if TYPE_CHECKING:
     from kiwipiepy import Kiwi
@@ -32,7 +35,7 @@ def load_kiwi(user_words: tuple[UserWord, ...]) -> "Kiwi":
     return kiwi
 
 
-def analyse(kiwi: "Kiwi", text: str) -> list[Piece]:
+def analyse(kiwi: "Kiwi", text: str, kept_whole: Container[str]) -> list[Piece]:
     """Cut a text into pieces that hold no space, do not overlap and leave out only spaces."""
     pieces: list[Piece] = []
     reached, sentence = 0, -1
@@ -45,10 +48,20 @@ def analyse(kiwi: "Kiwi", text: str) -> list[Piece]:
             start, _, tags, forms, opens = pieces[-1]
             reached = max(reached, end)
             pieces[-1] = (start, reached, f"{tags}+{tag}", f"{forms}+{form}", opens)
-        else:
-            position = morpheme.sent_position
-            pieces.append((start, end, tag, form, position != sentence))
-            reached, sentence = end, position
+            continue
+        position = morpheme.sent_position
+        opens, reached, sentence = position != sentence, end, position
+        parts: tuple[tuple[str, str], ...] = ()
+        may_split = form[-1:] in LAST_SYLLABLES and tag in ("NNG", "NNP") and form not in kept_whole
+        if may_split and form == text[start:end]:
+            parts = split_noun(
+                form, is_unknown=morpheme.oov, ends_eojeol=text[end : end + 1] == " "
+            )
+        for part, part_tag in parts:
+            pieces.append((start, start + len(part), part_tag, part, opens))
+            start, opens = start + len(part), False
+        if not parts:
+            pieces.append((start, end, tag, form, opens))
     covered = "".join([text[piece[0] : piece[1]] for piece in pieces])
     if covered == "".join(text.split()) and all([piece[0] < piece[1] for piece in pieces]):
         return pieces

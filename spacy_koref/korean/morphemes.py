@@ -11,7 +11,16 @@ class Morphemes:
 
     def __init__(self, doc: Doc) -> None:
         self.length = len(doc)
-        names = ["NORM", "LEMMA", "TAG", "DEP", "ENT_TYPE", "HEAD", "SPACY", "ENT_IOB"]
+        names: list[int | str] = [
+            "NORM",
+            "LEMMA",
+            "TAG",
+            "DEP",
+            "ENT_TYPE",
+            "HEAD",
+            "SPACY",
+            "ENT_IOB",
+        ]
         table = doc.to_array(names).reshape(-1, len(names))
         keys, rows = np.unique(table[:, :5], return_inverse=True)
         strings = np.array([doc.vocab.strings[key] for key in keys.tolist()], dtype=object)

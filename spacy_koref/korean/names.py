@@ -70,7 +70,7 @@ def surname(words: tuple[str, ...]) -> str:
 
 
 def is_clipped_from(short: str, full: str) -> bool:
-    """국토부 from 국토교통부, 복지부 from 보건복지부: some syllables, with the first or the last."""
+    """국토부 from 국토교통부, 복지부 from 보건복지부: it keeps the first or last syllable."""
     keeps_edge = short[0] == full[0] or (short[-1] == full[-1] and len(short) > 2)
     if not (keeps_edge and 2 <= len(short) < len(full)):
         return False

@@ -57,18 +57,23 @@ def attribute(
     is_next = after >= 0 and tokens.sentences[positions[after]] == tokens.sentences[resumes]
     if before >= 0 and tokens.sentences[positions[before]] == tokens.sentences[start]:
         choice = before
-    elif is_next and (runs_on or before < 0):
-        choice = after
-    elif is_next and tokens.lines[resumes] == tokens.lines[end - 1] != tokens.lines[positions[before]]:
-        choice = after
-    elif is_next and _ends_in_speech_verb(tokens, resumes):
+    elif (
+        is_next
+        and (runs_on or before < 0)
+        or is_next
+        and tokens.lines[resumes] == tokens.lines[end - 1] != tokens.lines[positions[before]]
+        or is_next
+        and _ends_in_speech_verb(tokens, resumes)
+    ):
         choice = after
     else:
         choice = before
     return Quotation(start, end, *(subjects[i] if i >= 0 else -1 for i in (before, after, choice)))
 
 
-_SPEECH_STEMS = frozenset("말 묻 대답 답 외치 소리치 중얼거리 속삭이 덧붙이 대꾸 말씀".split())
+_SPEECH_STEMS = frozenset(
+    ["말", "묻", "대답", "답", "외치", "소리치", "중얼거리", "속삭이", "덧붙이", "대꾸", "말씀"]
+)
 
 
 def _ends_in_speech_verb(tokens: Morphemes, start: int) -> bool:

@@ -1,5 +1,6 @@
 """Other ways to refer to something, for making training data from text that repeats names."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -60,6 +61,22 @@ def invent_person(random: Random) -> Persona:
         forms = random.choice([(f"{initial}씨",) * 2, (f"{surname}모씨", f"{surname}씨")])
         return Persona(forms[0], [forms[1]], is_female)
     return Persona(surname + given, [surname + given, given], is_female)
+
+
+def recombine_name(name: str, others: Sequence[str], random: Random) -> str | None:
+    """In the place of a Korean full name, a new one, or now and then a given name alone."""
+
+    def is_full(text: str) -> bool:
+        return len(text) == 3 and names.split_korean_name(text) is not None
+
+    if not is_full(name):
+        return None
+    donors = [other for other in random.choices(others, k=30) if is_full(other)] + [name] * 3
+    made = "".join(donor[position] for position, donor in enumerate(donors[:3]))
+    if random.random() < 0.4:
+        made = invent_person(random).full[:3]
+    made = made if is_full(made) and not made.endswith("씨") else name
+    return made[1:] if random.random() < 0.15 else made
 
 
 def is_female(referent: Referent) -> bool:

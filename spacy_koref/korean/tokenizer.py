@@ -34,7 +34,7 @@ def configure_tokenizer(split_lines: bool = True) -> Any:
 
 
 def _create_tokenizer(nlp: Language, *, split_lines: bool) -> "KiwiTokenizer":
-    nlp.vocab.get_noun_chunks = noun_chunks  # type: ignore[attr-defined]
+    nlp.vocab.get_noun_chunks = noun_chunks  # type: ignore[assignment]
     return KiwiTokenizer(nlp.vocab, split_lines=split_lines)
 
 
@@ -44,7 +44,11 @@ class KiwiTokenizer:
     def __init__(self, vocab: Vocab, *, split_lines: bool = True) -> None:
         self.vocab = vocab
         self.split_lines = split_lines
-        self.user_words: tuple[UserWord, ...] = ()
+        self._set_user_words(())
+
+    def _set_user_words(self, words: tuple[UserWord, ...]) -> None:
+        self.user_words = words
+        self._user_forms = frozenset(form for form, _, _ in words)
 
     def add_word(self, form: str, tag: str = "NNP", score: float = 0.0) -> None:
         """Teach Kiwi a word, saved with the pipeline. A higher score makes it win more often."""
@@ -54,7 +58,7 @@ class KiwiTokenizer:
         if tag not in _USER_TAGS:
             raise ValueError(f"A user word's tag is one of {sorted(_USER_TAGS)}, not {tag!r}")
         others = [word for word in self.user_words if word[:2] != (form, tag)]
-        self.user_words = (*others, (form, tag, float(score)))
+        self._set_user_words((*others, (form, tag, float(score))))
 
     def __call__(self, text: str) -> Doc:
         if found := _SURROGATE.search(text):
@@ -85,7 +89,7 @@ class KiwiTokenizer:
             (start + offset, end + offset, tag, lemma, opens)
             for block in (_LINE if self.split_lines else _PARAGRAPH).finditer(text)
             for offset in [block.start()]
-            for start, end, tag, lemma, opens in analyse(kiwi, block[0])
+            for start, end, tag, lemma, opens in analyse(kiwi, block[0], self._user_forms)
         ]
 
     def _make_doc(self, text: str, pieces: list[Piece]) -> Doc:
@@ -109,7 +113,7 @@ class KiwiTokenizer:
                 reached = end
         doc = Doc(self.vocab, words=words, spaces=spaces)
         if words:
-            table = np.array(columns, dtype=np.uint64).reshape(-1, 4)
+            table: Any = np.array(columns, dtype=np.uint64).reshape(-1, 4)
             if pieces and pieces[0][0]:
                 table[1, 3] = 0  # leading blanks belong to the first sentence
             table[0, 3] = 1
@@ -131,7 +135,7 @@ class KiwiTokenizer:
                 "installed. Its analyses differ, so results may be worse.",
                 stacklevel=2,
             )
-        self.user_words = tuple((form, tag, score) for form, tag, score in saved["user_words"])
+        self._set_user_words(tuple((form, tag, score) for form, tag, score in saved["user_words"]))
         return self
 
     def to_disk(self, path: str | Path, **_: Any) -> None:

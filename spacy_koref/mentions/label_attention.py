@@ -52,10 +52,16 @@ class BracketTagger(nn.Module):
         scores = self.upper_labels(dropout(states, self.dropout, self.training))
         return scores.unflatten(1, (-1, 2))
 
-    def loss(self, vectors: list[Tensor], inputs: list[np.ndarray], targets: list[np.ndarray]) -> Tensor:
+    def loss(
+        self, vectors: list[Tensor], inputs: list[np.ndarray], targets: list[np.ndarray]
+    ) -> Tensor:
         scores = self(vectors, inputs).flatten(0, 2)
-        counts = as_index(np.concatenate(targets).reshape(-1), scores).clamp(max=scores.shape[1] - 1)
-        return nn.functional.cross_entropy(scores, counts, ignore_index=UNKNOWN, reduction="sum") / 2
+        counts = as_index(np.concatenate(targets).reshape(-1), scores).clamp(
+            max=scores.shape[1] - 1
+        )
+        return (
+            nn.functional.cross_entropy(scores, counts, ignore_index=UNKNOWN, reduction="sum") / 2
+        )
 
     def predict(self, vectors: list[Tensor], inputs: list[np.ndarray]) -> list[Found]:
         scores = self(vectors, inputs).cpu().numpy()
@@ -67,5 +73,7 @@ class BracketTagger(nn.Module):
                 read_brackets(doc_counts[:, scope], doc_odds[:, scope], np.cumsum(lengths))
                 for scope in range(counts.shape[1])
             ]
-            for doc_counts, doc_odds, lengths in zip(np.split(counts, cuts), np.split(odds, cuts), inputs)
+            for doc_counts, doc_odds, lengths in zip(
+                np.split(counts, cuts), np.split(odds, cuts), inputs
+            )
         ]

@@ -72,7 +72,7 @@ class EntityTagger(TaskPipe):
     def _annotate(self, doc: Doc, prediction: list[Entity] | None) -> None:
         if prediction is None:
             return
-        columns = doc.to_array(["ENT_IOB", "ENT_TYPE"]).reshape(-1, 2)
+        columns: Any = doc.to_array(["ENT_IOB", "ENT_TYPE"]).reshape(-1, 2)
         taken = (columns[:, 1] != 0).tolist()
         columns[columns[:, 1] == 0, 0] = _OUTSIDE
         labels = [self.vocab.strings.add(label) for label in self.labels]

@@ -33,7 +33,14 @@ class LSTMCRF(nn.Module):
     """A Doc's input is the lengths of its sentences, and its target a tag for each token."""
 
     def __init__(
-        self, *, input_width: int, labels: int, width: int, depth: int, hidden_width: int, dropout: float
+        self,
+        *,
+        input_width: int,
+        labels: int,
+        width: int,
+        depth: int,
+        hidden_width: int,
+        dropout: float,
     ) -> None:
         super().__init__()
         self.context = BiRNN(input_width, width, depth=depth, dropout=dropout)
@@ -46,7 +53,9 @@ class LSTMCRF(nn.Module):
         states = dropout(self.context(torch.cat(vectors), lengths), self.dropout, self.training)
         return self.output(self.hidden(states).tanh()).float()
 
-    def loss(self, vectors: list[Tensor], inputs: list[np.ndarray], targets: list[np.ndarray]) -> Tensor:
+    def loss(
+        self, vectors: list[Tensor], inputs: list[np.ndarray], targets: list[np.ndarray]
+    ) -> Tensor:
         lengths = np.concatenate(inputs)
         rows, mask = padded_rows(offsets_of(lengths), lengths)
         emissions = take(self.emissions(vectors, lengths), rows)

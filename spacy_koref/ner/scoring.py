@@ -27,7 +27,9 @@ def score_entities(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         found = {e for e in found if not any(e[0] < end and start < e[1] for start, end in unknown)}
         total.score_set(found, gold)
         for label in {entity[2] for entity in gold | found}:
-            by_label[label].score_set(*({e for e in side if e[2] == label} for side in (found, gold)))
+            by_label[label].score_set(
+                *({e for e in side if e[2] == label} for side in (found, gold))
+            )
     if not by_label:
         return dict.fromkeys(("ents_p", "ents_r", "ents_f", "ents_per_type"))
     return {

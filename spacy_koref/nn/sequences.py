@@ -28,8 +28,10 @@ def take(table: Tensor, rows: np.ndarray) -> Tensor:
     return picked.view(*rows.shape, *table.shape[1:])
 
 
-def length_buckets(lengths: np.ndarray, *, budget: int = 4096, slack: int = 256) -> Iterator[np.ndarray]:
-    """Group sequences of like length: `budget` padded steps at most, about `slack` of them waste."""
+def length_buckets(
+    lengths: np.ndarray, *, budget: int = 4096, slack: int = 256
+) -> Iterator[np.ndarray]:
+    """Group sequences of like length: at most `budget` padded steps, `slack` of them waste."""
     order = np.argsort(-lengths, kind="stable")
     while len(order):
         longest = lengths[order[0]]

@@ -70,14 +70,18 @@ class BiaffineParser(ArcNetwork):
         edges = take(tokens, np.stack([words.starts, words.last_letters], axis=1)).flatten(1)
         inputs = self.norm(self.word(dropout(edges, self.dropout, self.training)))
         states = self.context(inputs, words.lengths) + inputs / 4
-        roles = nn.functional.leaky_relu(self.roles(dropout(states, self.dropout, self.training)), 0.1)
+        roles = nn.functional.leaky_relu(
+            self.roles(dropout(states, self.dropout, self.training)), 0.1
+        )
         return dropout(roles, self.dropout, self.training).split(self.role_widths, dim=1)
 
     def score_arcs(self, states: States, rows: np.ndarray) -> Tensor:
         dependents, heads = take(states[0], rows), take(states[1], rows)
         steps = np.arange(rows.shape[1])
         distance = as_index((steps - steps[:, None]).clip(-_FARTHEST, _FARTHEST) + _FARTHEST, heads)
-        by_distance = self.distances(dependents).float().gather(2, distance.expand(len(rows), -1, -1))
+        by_distance = (
+            self.distances(dependents).float().gather(2, distance.expand(len(rows), -1, -1))
+        )
         return self.arcs(dependents, heads) + by_distance
 
     def score_labels(self, states: States, heads: np.ndarray) -> Tensor:

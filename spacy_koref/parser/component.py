@@ -37,7 +37,7 @@ def make_parser(
 
 
 class WordParser(TaskPipe):
-    """Links words, and attaches each word's other tokens inside it. It keeps the Doc's sentences."""
+    """Links words, and attaches each word's other tokens inside it. Sentences stay as they are."""
 
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
         labels, head_final, lost, total = set(self.labels), True, 0, 0

@@ -1,6 +1,7 @@
 """The words that the parser links, and how their arcs become arcs between tokens."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from spacy.parts_of_speech import IDS as POS
@@ -74,7 +75,8 @@ def write_tree(doc: Doc, words: Words, heads: np.ndarray, labels: np.ndarray) ->
     token_labels[carriers] = np.where(heads < 0, np.uint64(add("dep")), labels)
     token_heads[roots], token_labels[roots] = roots, add("ROOT")
     offsets = (token_heads - positions).astype(np.uint64)
-    doc.from_array(["HEAD", "DEP"], np.stack([offsets, token_labels], axis=1))
+    columns: Any = np.stack([offsets, token_labels], axis=1)
+    doc.from_array(["HEAD", "DEP"], columns)
 
 
 def _carriers(doc: Doc, words: Words, pos: np.ndarray) -> np.ndarray:

@@ -42,7 +42,9 @@ class ArcNetwork(nn.Module):
         states = self.encode(torch.cat(vectors), words)
         gold, labels = (np.concatenate(part) for part in zip(*targets))
         counts = np.array([len(doc.starts) for doc in inputs])
-        heads = np.where(gold < 0, np.arange(len(gold)), gold + np.repeat(offsets_of(counts), counts))
+        heads = np.where(
+            gold < 0, np.arange(len(gold)), gold + np.repeat(offsets_of(counts), counts)
+        )
         label_scores = self.score_labels(states, heads).float()
         total = _summed_loss(label_scores, labels, gold >= 0)
         for rows, mask, scores in self._arc_scores(states, words.lengths):
@@ -71,7 +73,9 @@ class ArcNetwork(nn.Module):
         self, states: States, lengths: np.ndarray
     ) -> Iterator[tuple[np.ndarray, np.ndarray, Tensor]]:
         starts = offsets_of(lengths)
-        for bucket in length_buckets(lengths, budget=self.bucket_words, slack=self.bucket_words // 4):
+        for bucket in length_buckets(
+            lengths, budget=self.bucket_words, slack=self.bucket_words // 4
+        ):
             rows, mask = padded_rows(starts[bucket], lengths[bucket])
             allowed = np.repeat(mask[:, None, :], rows.shape[1], axis=1)
             if self.head_final:

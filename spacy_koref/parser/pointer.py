@@ -96,7 +96,9 @@ class PointerParser(ArcNetwork):
 
     def score_arcs(self, states: States, rows: np.ndarray) -> Tensor:
         decoded, visited, ends = (take(state, rows) for state in states)
-        queries = self.query(torch.cat([decoded, visited], 2) if self.score == "concat2" else decoded)
+        queries = self.query(
+            torch.cat([decoded, visited], 2) if self.score == "concat2" else decoded
+        )
         is_self = torch.eye(rows.shape[1], dtype=torch.bool, device=queries.device)
         keys = torch.where(is_self[:, :, None], self.key(ends)[:, None], self.key(visited)[:, None])
         if self.context is None:

@@ -79,3 +79,11 @@ def test_another_version_is_reported():
         tokenizer.from_bytes(srsly.json_dumps({**saved, "kiwi": "0.1"}))
     with pytest.raises(ValueError, match="newer spacy_koref"):
         tokenizer.from_bytes(srsly.json_dumps({**saved, "format": 99}))
+
+
+def test_nouns_are_split_where_a_name_ends_inside_them(korean):
+    doc = korean("한미 회담에서 북측은 박모 씨의 이모와 크록토스의 책을 보았다.")
+    assert (
+        " ".join(t.text for t in doc[:17])
+        == "한 미 회담 에서 북 측 은 박 모 씨 의 이모 와 크록토스 의 책 을"
+    )

@@ -1,0 +1,38 @@
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+import spacy_koref
+from spacy_koref.annotation import get_speakers
+from spacy_koref.corpora.training import create_corpus
+
+
+@spacy.Language.component("test_count_runs")
+def count_runs(doc):
+    doc.user_data["runs"] = doc.user_data.get("runs", 0) + 1
+    return doc
+
+
+def test_files_are_repeated_or_left_out_and_annotated_once(tmp_path):
+    nlp = spacy_koref.blank()
+    for name in ("often", "never", "once"):
+        DocBin(docs=[nlp(name)]).to_disk(tmp_path / f"{name}.spacy")
+    nlp.add_pipe("test_count_runs")
+    corpus = create_corpus(tmp_path, annotate=["test_count_runs"], repeat={"often": 2, "never": 0})
+    for _ in range(2):
+        examples = [(eg.text, eg.predicted.user_data["runs"]) for eg in corpus(nlp)]
+        assert examples == [("often", 1), ("often", 1), ("once", 1)]
+
+
+def test_speakers_are_input_and_the_rest_is_not(korean, tmp_path):
+    gold = spacy_koref.make_dialogue(korean, [("민수", "나야")])
+    gold.spans["mentions"] = [gold[0:1]]
+    DocBin(docs=[gold]).to_disk(tmp_path / "chat.spacy")
+    (example,) = create_corpus(tmp_path / "chat.spacy")(korean)
+    assert list(example.predicted.spans) == ["speakers"]
+    assert set(get_speakers(example.predicted)) == {"민수"}
+
+
+def test_a_wrong_path_is_named(korean, tmp_path):
+    with pytest.raises(ValueError, match="no .spacy file at .*missing"):
+        list(create_corpus(tmp_path / "missing")(korean))

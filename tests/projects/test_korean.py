@@ -1,0 +1,74 @@
+"""The bundle's project and the configs, on the small samples."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.cli.debug_config import debug_config
+from spacy.cli.train import train
+
+CONFIGS = sorted(path.name for path in (Path(__file__).parents[2] / "configs").glob("*.cfg"))
+STAGE_OF_CONFIG = {"ner": "syntax", "parser": "syntax", "syntax": "syntax", "amr": "amr"}
+
+
+@pytest.fixture(scope="module")
+def project(repository, tmp_path_factory):
+    """A copy of the project, after `spacy project run all`."""
+    root = tmp_path_factory.mktemp("repository")
+    made = shutil.ignore_patterns("corpus", "training", "packages", "project.lock")
+    for folder in ("projects", "configs"):
+        shutil.copytree(repository / folder, root / folder, ignore=made)
+    folder = root / "projects/korean"
+    steps = {f"{stage}_steps": 20 for stage in ("syntax", "mention", "coref", "amr")}
+    variables = {**steps, "vector_rows": 500, "build": "none"}
+    options = [part for name, value in variables.items() for part in (f"--vars.{name}", str(value))]
+    environment = {
+        **os.environ,
+        "KOREF_CORPORA": str(repository / "assets/samples"),
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    }
+    command = [sys.executable, "-m", "spacy", "project", "run", "all", str(folder), *options]
+    subprocess.run(command, env=environment, check=True)
+    return folder
+
+
+def test_run_all_gives_a_packaged_and_scored_pipeline(project):
+    (packaged,) = project.glob("packages/*/*/*/config.cfg")
+    nlp = spacy.load(packaged.parent)
+    assert nlp.pipe_names == ["tok2vec", "parser", "ner", "mentions", "coref", "amr"]
+    assert nlp("서울에 간다.").has_annotation("DEP")
+    scores = json.loads((project / "training/scores.json").read_text())
+    assert scores["klue-dp"]["dep_uas"] > 40
+    assert {"klue-ner", "ecmt", "koconovel", "korean-amr"} < set(scores)
+
+
+def test_evaluation_leaves_out_what_was_trained_on(project, tmp_path):
+    shutil.copytree(project / "corpus/amr/train", tmp_path / "amr/dev")
+    arguments = [project / "training/bundle", tmp_path, tmp_path / "scores.json"]
+    subprocess.run([sys.executable, project / "scripts/evaluate.py", *arguments], check=True)
+    scores = json.loads((tmp_path / "scores.json").read_text())["korean-amr"]
+    assert scores["documents"] == 0 < scores["left_out"]
+
+
+@pytest.mark.parametrize("name", CONFIGS)
+def test_a_config_is_valid_and_trains(project, repository, name, tmp_path):
+    path = repository / "configs" / name
+    corpus = project / "corpus" / STAGE_OF_CONFIG.get(path.stem.partition("_")[0], "coref")
+    overrides = {"paths.train": str(corpus / "train"), "paths.dev": str(corpus / "dev")}
+    debug_config(path, overrides=overrides)
+    config = spacy.util.load_config(path)
+    for component, settings in config["components"].items():
+        for place in ("model", "model.tok2vec"):
+            model = settings.get("model", {})
+            model = model if place == "model" else model.get("tok2vec", {})
+            if model.get("@architectures") == "spacy_koref.MorphemeEncoder.v1":
+                overrides[f"components.{component}.{place}.vector_rows"] = 500
+    train(path, tmp_path, overrides={**overrides, "training.max_steps": 2})
+    nlp = spacy.load(tmp_path / "model-last")
+    assert nlp.pipe_names == config["nlp"]["pipeline"]
+    assert nlp("그는 서울에 간다.").text == "그는 서울에 간다."

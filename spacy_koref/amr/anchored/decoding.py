@@ -11,6 +11,8 @@ from .inventory import Inventory, wiki_of
 from .lexicon import CONSTANT, NAME, Lexicon
 from .spelling import Extent
 
+# A name brings about five triples where a concept brings two, so it is worth a longer shot.
+_NAME_WEIGHT = 1.5
 _OPERANDS = ("op", "snt")
 _SINGLE_ROLES = ("ARG", "op1", "unit", "quant", "value", "year", "month", "day", "polarity")
 
@@ -37,6 +39,7 @@ def choose_nodes(
 ) -> tuple[Graph, list[bool]]:
     """A graph with no edges, in the sentence's order, and which of its nodes are implied."""
     readings, implied, types, wiki = probabilities
+    readings = readings * [_NAME_WEIGHT if each == NAME else 1 for each in candidates.readings]
     lexicon = Lexicon(inventory.lexicon)
     totals = np.bincount(candidates.runs, readings, minlength=len(candidates.extents))
     runs = choose_runs(candidates.extents, totals - threshold, len(sentence))

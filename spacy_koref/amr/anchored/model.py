@@ -34,7 +34,7 @@ def build_anchored_amr(
     width: int = 96,
     depth: int = 1,
     hidden_width: int = 96,
-    dropout: float = 0.2,
+    dropout: float = 0.25,
     held_out: float = 0.9,
     node_threshold: float = 0.4,
     edge_threshold: float = 0.5,

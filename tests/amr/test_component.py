@@ -10,8 +10,12 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 import spacy_koref
+from spacy_koref.corpora.penman import read_penman
 from spacy_koref.glue.model import get_shim
 from spacy_koref.glue.shim import NotTrainedError
+
+# A fallback must not hide an error from these tests.
+pytestmark = pytest.mark.filterwarnings("error:AMR parsing failed")
 
 TEXTS = [
     "김민준은 부산에서 태어났다. 그는 의사다.",
@@ -141,6 +145,25 @@ def test_unannotated_examples_teach_nothing(nlp):
     example = Example(nlp.make_doc("그는 의사다."), nlp.make_doc("그는 의사다."))
     assert nlp.get_pipe("amr").update([example]) == {"amr": 0.0}
     assert nlp.evaluate([example])["smatch_f"] is None
+
+
+def test_it_trains_on_english_with_another_encoder(architecture, tmp_path, assert_valid):
+    (tmp_path / "amr.txt").write_text(
+        "# ::snt boys want to go\n(w / want-01 :ARG0 (b / boy :ARG0-of (g / go-02 :ARG1-of w)))\n\n"
+        "# ::snt yes\n(y / yes)\n\n# ::snt ?\n(u / amr-unknown :mod u)\n"
+    )
+    nlp = spacy.blank("en")
+    encoder = {"@architectures": "spacy.CharacterEmbed.v2", "width": 16, "rows": 50, "nM": 4}
+    encoder |= {"nC": 4, "include_static_vectors": False}
+    model = {"@architectures": f"spacy_koref.{architecture}.v1", "tok2vec": encoder, "width": 32}
+    nlp.add_pipe("koref_amr", config={"model": model})
+    golds = read_penman(tmp_path / "amr.txt", nlp.vocab)
+    examples = [Example(nlp.make_doc(gold.text), gold) for gold in golds]
+    nlp.initialize(lambda: examples)
+    for example in examples:
+        losses = [nlp.update([example])["koref_amr"] for _ in range(12)]
+        assert 0 <= losses[-1] < losses[0]
+        assert_valid(nlp(example.text)[:]._.amr)
 
 
 def test_a_missing_parse_is_reported(nlp, monkeypatch):

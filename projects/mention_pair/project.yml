@@ -12,7 +12,7 @@ vars:
   scores: "scores.json"
   folds: 5
   # For each fold. configs/coref_pointer.cfg trains for longer.
-  pointer_steps: 300
+  pointer_steps: 250
 
 workflows:
   all:

@@ -62,7 +62,7 @@ def main() -> None:
     parser.add_argument("output", type=Path, help="the JSON file to write")
     parser.add_argument("--base", default="spacy_koref", help="has tok2vec, parser and ner")
     parser.add_argument("--folds", type=int, default=5)
-    parser.add_argument("--pointer-steps", type=int, default=300)
+    parser.add_argument("--pointer-steps", type=int, default=250)
     args = parser.parse_args()
     if args.folds < 2 or args.pointer_steps < 1:
         parser.error("--folds is at least 2, and --pointer-steps at least 1")

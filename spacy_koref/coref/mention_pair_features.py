@@ -8,9 +8,8 @@ from spacy.tokens import Doc
 
 from ..korean.morphemes import Morphemes
 from ..korean.names import is_clipped_from, short_names, surname
-from ..korean.noun_phrases import phrase_start
 from ..korean.referents import Case, Category, Gender, Kind, Referent
-from .candidates import Candidate
+from .candidates import gather
 from .links import Extent
 from .table import NOBODY, MentionTable, number_keys
 
@@ -76,12 +75,9 @@ class MentionPairs:
     """One Doc's mentions, in the order of their heads. There is at least one."""
 
     def __init__(self, doc: Doc, extents: Iterable[Extent]) -> None:
-        self.extents = sorted(set(extents), key=lambda extent: (extent[1], -extent[0]))
         tokens = Morphemes(doc)
-        candidates = [
-            Candidate(start, end, max(start, phrase_start(tokens, end)), True)
-            for start, end in self.extents
-        ]
+        candidates = gather(doc, tokens, ["mentions"], dict.fromkeys(extents, ""))
+        self.extents = [(candidate.start, candidate.end) for candidate in candidates]
         self.table = table = MentionTable(doc, tokens, candidates)
         self.whole = number_keys("".join(tokens.texts[start:end]) for start, end in self.extents)
         self.morpheme = number_keys(tokens.lemmas[end - 1] for _, end in self.extents)

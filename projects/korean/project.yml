@@ -10,8 +10,8 @@ vars:
   downloads: "../../assets/downloads"
   syntax_steps: 3000
   mention_steps: 1200
-  coref_steps: 1500
-  amr_steps: 1500
+  coref_steps: 900
+  amr_steps: 1200
   # How many of Kiwi's morpheme vectors the encoder stores.
   vector_rows: 75000
   # What `spacy package` builds: wheel, sdist or none.

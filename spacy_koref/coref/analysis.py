@@ -9,25 +9,40 @@ from ..korean.morphemes import Morphemes
 from .candidates import Candidate
 from .cues import CueGroup, mention_cues, pair_cues
 from .pairs import Pairs
-from .rules import apply_rules
+from .rules import apply_rules, gender_agreement
 from .table import MentionTable
+
+_RULE_ODDS = 3.0
+_GENDER_MISMATCH_ODDS = 0.1
 
 
 class Analysis:
     def __init__(
         self, doc: Doc, tokens: Morphemes, candidates: list[Candidate], groups: Collection[CueGroup]
     ) -> None:
+        self.groups = groups
         self.table = MentionTable(doc, tokens, candidates)
         self.pairs = Pairs(self.table)
         self.rules = apply_rules(self.table, self.pairs)
         self.mention_cues = mention_cues(self.table, self.pairs, self.rules, groups)
         self.pair_cues = pair_cues(self.table, self.pairs, self.rules, groups)
 
+    def prior_odds(self) -> np.ndarray:
+        """A factor for each pair's learnt odds. The corpora have little modern, everyday text,
+        where the rules and a name's gender are more reliable than the network learns.
+        """
+        odds = np.ones(len(self.rules))
+        if "rules" in self.groups:
+            odds[self.rules > 0] *= _RULE_ODDS
+        if "agreement" in self.groups:
+            odds[gender_agreement(self.table, self.pairs) <= -2] *= _GENDER_MISMATCH_ODDS
+        return odds
+
     def mention_floor(self) -> np.ndarray:
-        """What a rule can link is a mention, whether or not the training corpora would mark it."""
+        """What a rule links is a mention, marked by the corpora or not, unless in a compound."""
         floor = np.zeros(self.table.size)
-        floor[self.pairs.mention[self.rules > 0]] = 1.0
-        return floor
+        floor[self.pairs.mention[self.rules > 0]] = "rules" in self.groups
+        return floor * ~(self.table.is_modifier & self.table.is_name)
 
     def ruled(self) -> list[tuple[int, int, int]]:
         """The (mention, antecedent, rule) links that the rules make."""

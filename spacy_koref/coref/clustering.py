@@ -66,7 +66,7 @@ def _certain_links(table: MentionTable) -> list[tuple[int, int]]:
     """Mentions of one speaker, and repeats of one person's name at any distance."""
     latest: dict[int | str, int] = {}
     links = []
-    is_named_person = (table.kind == Kind.NAME) & table.is_person
+    is_named_person = (table.kind == Kind.NAME) & table.is_person & ~table.is_modifier
     for index in np.flatnonzero(is_named_person | (table.participant != NOBODY)).tolist():
         participant = int(table.participant[index])
         key = table.referents[index].text if participant == NOBODY else participant

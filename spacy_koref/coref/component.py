@@ -16,10 +16,10 @@ from ..glue.pipe import Scorer, TaskPipe
 from ..korean.morphemes import Morphemes
 from . import views  # noqa: F401 (adds the Doc and Span extensions)
 from .analysis import Analysis
-from .candidates import Source, gather, listed_extents
+from .candidates import Listed, Source, gather, listed_mentions
 from .clustering import choose_links
 from .gold import gold_entities, label_candidates
-from .links import Extent, write_chains
+from .links import write_chains
 from .network import Candidates, Gold, Resolution
 
 # Training prepares an example once, and again only if the components before us answer otherwise.
@@ -101,10 +101,10 @@ class CoreferenceResolver(TaskPipe):
         return {"scopes": len(self.labels)}
 
     def _prepare(self, doc: Doc) -> Candidates | None:
-        listed = listed_extents(doc, self.mentions_key) if "mentions" in self.candidates else []
+        listed = listed_mentions(doc, self.mentions_key) if "mentions" in self.candidates else {}
         return self._candidates(doc, listed)
 
-    def _candidates(self, doc: Doc, listed: list[Extent]) -> Candidates | None:
+    def _candidates(self, doc: Doc, listed: Listed) -> Candidates | None:
         tokens = Morphemes(doc)
         if not (found := gather(doc, tokens, self.candidates, listed)):
             return None
@@ -116,7 +116,7 @@ class CoreferenceResolver(TaskPipe):
         doc, gold = example.predicted, example.reference
         if not has_coreference(gold):
             return None
-        listed = listed_extents(doc, self.mentions_key) if self.mentions_key in doc.spans else None
+        listed = listed_mentions(doc, self.mentions_key) if self.mentions_key in doc.spans else None
         annotation = doc.to_array(["ORTH", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]).tobytes()
         settings = (listed, self.candidates, self.model.attrs.get("cues"), self.labels)
         fingerprint = hash((annotation, repr(settings)))
@@ -124,12 +124,11 @@ class CoreferenceResolver(TaskPipe):
             _prepared[gold] = fingerprint, self._label(doc, gold, listed)
         return _prepared[gold][1]
 
-    def _label(
-        self, doc: Doc, gold: Doc, listed: list[Extent] | None
-    ) -> tuple[Candidates, Gold] | None:
+    def _label(self, doc: Doc, gold: Doc, listed: Listed | None) -> tuple[Candidates, Gold] | None:
         """Where no mentions were predicted for the example, the gold ones stand in."""
         entities = gold_entities(doc, gold)
-        if not (candidates := self._candidates(doc, list(entities) if listed is None else listed)):
+        listed = dict.fromkeys(entities, "") if listed is None else listed
+        if not (candidates := self._candidates(doc, listed)):
             return None
         labels, scope = label_candidates(candidates.extents, entities), get_scope(gold)
         number = None if scope == LINKS_ONLY else self._label_index(scope)

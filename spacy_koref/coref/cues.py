@@ -10,11 +10,11 @@ from .pairs import Pairs, topic_of
 from .table import NOBODY, MentionTable
 from .wording import Match
 
-CueGroup = Literal["wording", "agreement", "salience", "speakers", "rules"]
+CueGroup = Literal["wording", "agreement", "salience", "speakers", "tagger", "rules"]
 CUE_GROUPS: tuple[CueGroup, ...] = get_args(CueGroup)
 # Each cue owns this many rows of an embedding table.
 ROWS_PER_CUE = 192
-MENTION_CUES, PAIR_CUES = 14, 20
+MENTION_CUES, PAIR_CUES = 16, 21
 
 _BUCKETS = np.searchsorted([0, 1, 2, 3, 4, 6, 9, 14, 24, 48], np.arange(64))
 _BUCKET_COUNT = 11
@@ -57,6 +57,8 @@ def mention_cues(
         ("wording", best_match * len(Kind) + table.kind),
         ("wording", np.minimum([len(referent.text) for referent in table.referents], 8)),
         ("speakers", (table.quotation != NOBODY) * len(Kind) + table.kind),
+        ("salience", table.is_modifier * len(Kind) + table.kind),
+        ("tagger", table.listed * len(Kind) + table.kind),
         ("rules", rule),
         ("rules", recalled),
     ]
@@ -71,6 +73,7 @@ def pair_cues(
     kind, other_kind = table.kind[i], table.kind[j]
     sentences = _bucket(table.sentence[i] - table.sentence[j])
     people, subjects = np.cumsum(table.is_person), np.cumsum(table.is_person & table.is_subject)
+    named = np.cumsum(table.is_person & table.is_subject & ~table.is_pronoun)
     # 0 for most, then first, second and third person
     person = np.array([{Kind.FIRST: 1, Kind.SECOND: 2, Kind.THIRD: 3}.get(k, 0) for k in Kind])
     persons = person[kind] * 4 + person[other_kind]
@@ -102,6 +105,12 @@ def pair_cues(
         ("speakers", _speaker_roles(table, i, j, 0) * 4 + person[kind]),
         ("speakers", _speaker_roles(table, j, i, 0) * 4 + person[other_kind]),
         ("speakers", (last_speaker * 2 + _same_speaker(table, i, j)) * 16 + persons),
+        (
+            "salience",
+            (named[i - 1] - named[j]).clip(0, 3) * 4 * len(Kind)
+            + person[kind] * len(Kind)
+            + other_kind,
+        ),
         ("rules", rules * _BUCKET_COUNT + sentences),
         ("rules", (shares_choice + 1) * (choice != NOBODY) * len(Kind) + kind),
     ]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..korean.referents import Category, Kind
+from ..korean.referents import Case, Category, Kind
 from .table import NOBODY, MentionTable
 from .wording import match_words
 
@@ -24,7 +24,7 @@ class Pairs:
         unknown_name = (table.kind == Kind.NAME) & (table.category == Category.UNKNOWN)
         worded = match_words(table)
         quoted = np.flatnonzero(table.is_deictic & (table.quoted_speaker != NOBODY))
-        askers = np.flatnonzero(anaphoric)
+        askers = np.flatnonzero(anaphoric | (table.case == Case.COPULA) | table.is_person)
         parts = [
             worded[:, :2],
             _latest(salient, everyone, _NEIGHBOURS),

@@ -114,7 +114,7 @@ class AntecedentRanker(nn.Module):
             analysis = candidates.analysis
             assert analysis is not None
             pairs, mentions = analysis.pairs, self.mention_vectors(tokens, analysis)
-            odds = self.link_odds(mentions, analysis).cpu().numpy()
+            odds = self.link_odds(mentions, analysis).cpu().numpy() * analysis.prior_odds()
             probabilities = odds / (1 + np.bincount(pairs.mention, odds)[pairs.mention])
             kept = probabilities > _NEGLIGIBLE
             columns = (pairs.mention[kept], pairs.antecedent[kept], probabilities[kept])

@@ -43,5 +43,5 @@ class RuleResolver:
 def analyse(doc: Doc) -> Analysis | None:
     """Apply the rules to a Doc's entities and noun phrases, if it has any."""
     tokens = Morphemes(doc)
-    candidates = gather(doc, tokens, ("entities", "phrases"), []) if len(doc) else []
+    candidates = gather(doc, tokens, ("entities", "phrases"), {}) if len(doc) else []
     return Analysis(doc, tokens, candidates, ()) if candidates else None

@@ -29,6 +29,12 @@ _LEANING = np.zeros(len(Gender))
 _LEANING[[Gender.MALE, Gender.FEMALE, Gender.LIKELY_MALE, Gender.LIKELY_FEMALE]] = 2, -2, 1, -1
 
 
+def gender_agreement(table: MentionTable, pairs: Pairs) -> np.ndarray:
+    """From -4, a sure mismatch, through 0, unknown, to 4."""
+    leaning = _LEANING[table.gender]
+    return leaning[pairs.mention] * leaning[pairs.antecedent]
+
+
 def apply_rules(table: MentionTable, pairs: Pairs) -> np.ndarray:
     """For each pair, the rule that chose it, or 0. A mention has one chosen pair at most."""
     tests = _PairTests(table, pairs)
@@ -55,7 +61,7 @@ class _PairTests:
         self.distance = table.sentence[i] - table.sentence[j]
         self.same_number = table.plural[i] == table.plural[j]
         self.in_same_voice = table.quotation[i] == table.quotation[j]
-        self.leaning = _LEANING[table.gender[i]] * _LEANING[table.gender[j]]
+        self.leaning = gender_agreement(table, pairs)
         self.agrees = self.same_number & (self.leaning > -2)
         self.is_apart = table.end[j] <= table.core_start[i]
         self.points_back = (self.kind == Kind.DEMONSTRATIVE) & self.is_apart & (self.distance <= 3)

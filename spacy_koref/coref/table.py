@@ -10,7 +10,16 @@ from ..annotation import SPEAKERS_KEY
 from ..korean.morphemes import Morphemes
 from ..korean.names import name_forms
 from ..korean.quotations import attribute, find_quotations
-from ..korean.referents import PRONOUN_NUMBERS, Case, Category, Kind, case_of, describe
+from ..korean.referents import (
+    PRONOUN_NUMBERS,
+    Case,
+    Category,
+    Kind,
+    case_of,
+    describe,
+    settle_genders,
+)
+from ..korean.tags import NOMINAL_TAGS
 from .candidates import Candidate
 
 NOBODY = -1
@@ -25,8 +34,11 @@ def number_keys(keys: Iterable[Hashable]) -> np.ndarray:
 class MentionTable:
     def __init__(self, doc: Doc, tokens: Morphemes, candidates: list[Candidate]) -> None:
         self.size = len(candidates)
-        self.start, self.end, self.core_start, listed = np.array(candidates, dtype=np.int64).T
+        self.start, self.end, self.core_start = np.array([c[:3] for c in candidates]).T
+        labels = [candidate.label for candidate in candidates]
+        self.listed = np.array([0 if x is None else 1 + crc32(x.encode()) % 13 for x in labels])
         self.referents = [describe(tokens, c.core_start, c.end) for c in candidates]
+        self.referents = settle_genders(self.referents)
         traits = np.array([referent[:4] for referent in self.referents], dtype=np.int64)
         self.kind, self.category, self.gender, self.plural = traits.T
         self.case = np.array([case_of(tokens, c.end) for c in candidates], dtype=np.int64)
@@ -40,10 +52,13 @@ class MentionTable:
         self.is_pronoun = self.kind >= Kind.THIRD
         self.is_deictic = (self.kind == Kind.FIRST) | (self.kind == Kind.SECOND)
         self.is_subject = (self.case == Case.TOPIC) | (self.case == Case.SUBJECT)
+        self.is_modifier = (self.case == Case.BARE) & np.array(
+            [tokens.tags[end] in NOMINAL_TAGS for end in self.end.tolist()]
+        )
         self.is_person = self.category == Category.PERSON
         # Salient candidates are compared with those near them, the rest only by their words.
         self.is_salient = (self.kind != Kind.COMMON) | (self.category > 0) | (self.plural > 0)
-        self.is_salient |= (listed > 0) | (self.case == Case.TOPIC)
+        self.is_salient |= (self.listed > 0) | (self.case == Case.TOPIC)
         self.is_salient &= self.category != Category.QUANTITY
         self._add_syntax(tokens)
         self._add_quotations(tokens)

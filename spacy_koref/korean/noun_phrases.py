@@ -2,6 +2,7 @@
 
 from . import lexicon
 from .morphemes import Morphemes
+from .names import has_final_consonant
 from .tags import NOMINAL_TAGS
 
 _WORD_PARTS = NOMINAL_TAGS | {"XPN"}
@@ -22,6 +23,7 @@ def word_start(tokens: Morphemes, end: int) -> int:
 def phrase_start(tokens: Morphemes, end: int) -> int:
     """Where the phrase that ends at `end` begins: bare nouns that modify it, and a determiner."""
     tags = tokens.tags
+    end -= is_familiar(tokens, end - 1)
     start = min(word_start(tokens, end), tokens.entity_starts.get(end, end))
     if tags[start] == "NP" or tokens.texts[start] in lexicon.REFLEXIVES:
         return start
@@ -74,6 +76,26 @@ def phrase_ends(tokens: Morphemes) -> list[int]:
         ):
             ends.append(end)
     return ends
+
+
+def with_suffixes(tokens: Morphemes, end: int) -> int:
+    """Move an end past the suffixes of its word: 형철|이, 학생|들."""
+    while not tokens.spaced[end - 1] and (tokens.tags[end] == "XSN" or is_familiar(tokens, end)):
+        end += 1
+    return end
+
+
+def is_familiar(tokens: Morphemes, index: int) -> bool:
+    """Whether this is the 이 of 형철이가, which Kiwi may take for a particle."""
+    name = index - 1
+    if tokens.texts[index] != "이" or tokens.spaced[name]:
+        return False
+    is_name = tokens.entity_labels[name] == "PS" or tokens.tags[name] == "NNP"
+    precedes_particle = not tokens.spaced[index] and tokens.tags[index + 1].startswith("J")
+    is_suffix = tokens.tags[index] in NOMINAL_TAGS or (
+        precedes_particle and tokens.tags[index] != "VCP"
+    )
+    return is_name and is_suffix and has_final_consonant(tokens.texts[name][-1:])
 
 
 def is_name_before_title(tokens: Morphemes, end: int) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from . import lexicon, names
 from .morphemes import Morphemes
+from .noun_phrases import is_familiar
 
 
 class Kind(IntEnum):
@@ -127,6 +128,7 @@ _ALSO_NOUNS = {
 
 def describe(tokens: Morphemes, start: int, end: int) -> Referent:
     """Describe the base noun phrase from `start` to `end`."""
+    end -= end - start > 1 and is_familiar(tokens, end - 1)
     last = end - 1
     label = tokens.entity_labels[last] if end in tokens.entity_starts else ""
     name_end = next((i for i in range(last, start, -1) if tokens.entity_labels[i - 1] == "PS"), 0)
@@ -164,10 +166,9 @@ def _describe(
 
 
 def _as_name(words: tuple[str, ...], category: Category) -> Referent:
-    gender = Gender.UNKNOWN
-    if category == Category.PERSON:
+    if category in (Category.PERSON, Category.UNKNOWN):
         words = (*words[:-1], names.without_familiar_suffix(words[-1]))
-        gender = _name_gender(words)
+    gender = _name_gender(words) if category == Category.PERSON else Gender.UNKNOWN
     return Referent(Kind.NAME, category, gender, False, "".join(words), words[-1], words)
 
 
@@ -227,6 +228,14 @@ def _noun_category(nouns: set[str]) -> Category:
         if nouns & words:
             return category
     return Category.UNKNOWN
+
+
+def settle_genders(referents: list[Referent]) -> list[Referent]:
+    """In a text that has 그녀 for women, 그 is a man."""
+    if _PRONOUNS["그녀"] not in referents:
+        return referents
+    he = _PRONOUNS["그"]._replace(gender=Gender.MALE)
+    return [he if referent is _PRONOUNS["그"] else referent for referent in referents]
 
 
 def case_of(tokens: Morphemes, end: int) -> Case:

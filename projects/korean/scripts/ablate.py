@@ -11,7 +11,8 @@ import spacy
 import srsly
 from spacy.language import Language
 from spacy.training import Example
-from spacy.util import fix_random_seed, load_config, minibatch_by_words, registry
+from spacy.training.batchers import minibatch_by_words
+from spacy.util import fix_random_seed, load_config, registry
 
 from spacy_koref.annotation import DOC_ID, get_scope
 from spacy_koref.coref.cues import CUE_GROUPS
@@ -56,7 +57,7 @@ def train(nlp: Language, config: Any, examples: list[Example], silver: list[Exam
     for batch in islice(batches, config["training"]["max_steps"]):
         resolver.update(batch, sgd=optimizer)
         optimizer.step_schedules()
-    with resolver.use_params(optimizer.averages):
+    with resolver.model.use_params(optimizer.averages):
         weights = resolver.to_bytes(exclude=["vocab"])
     return resolver.from_bytes(weights, exclude=["vocab"])
 

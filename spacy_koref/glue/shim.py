@@ -57,16 +57,29 @@ class TorchShim(Shim):
             torch.set_num_threads(1)  # OpenMP's threads do not survive the fork of `n_process`
         if module.training != is_train:
             module.train(is_train)
-        automatic = self.precision == "auto" and device == "cpu" and _has_fast_bfloat16()
+        automatic = self.precision == "auto" and self._gains_from_bfloat16(device)
         reduced = automatic or self.precision == "bfloat16"
         with torch.set_grad_enabled(is_train), torch.autocast(device, torch.bfloat16, reduced):
             yield module
+
+    def _gains_from_bfloat16(self, device: str) -> bool:
+        return device == "cpu" and _has_fast_bfloat16()
+
+    def _learn_rate_scale(self, name: str) -> float:
+        return 1.0
+
+    def _saved_state(self) -> dict[str, torch.Tensor]:
+        return self._model.state_dict()
+
+    def _load_state(self, state: dict[str, torch.Tensor]) -> None:
+        self._model.load_state_dict(state)
 
     def finish_update(self, optimizer: Optimizer) -> None:
         for name, parameter in self.module.named_parameters():
             if parameter.grad is not None:
                 arrays: list[Any] = [torch2xp(parameter.data), torch2xp(parameter.grad)]
-                weights, _ = optimizer((self.id, name), *arrays)
+                scale = self._learn_rate_scale(name)
+                weights, _ = optimizer((self.id, name), *arrays, lr_scale=scale)
                 parameter.data = xp2torch(weights, device=parameter.device)
                 parameter.grad = None
 
@@ -95,7 +108,7 @@ class TorchShim(Shim):
             parameter.data = parameter.data.half().float()
 
     def to_bytes(self) -> bytes:
-        state = self._model.state_dict() if self.is_built else None
+        state = self._saved_state() if self.is_built else None
         weights = state and {name: _pack(tensor) for name, tensor in state.items()}
         return srsly.msgpack_dumps(
             {"format": FORMAT_VERSION, "sizes": self.cfg, "weights": weights}
@@ -107,7 +120,7 @@ class TorchShim(Shim):
             raise ValueError("These weights were saved by a newer spacy_koref: please upgrade.")
         if saved["weights"] is not None:
             self.build(**saved["sizes"])
-            self._model.load_state_dict({k: _unpack(*v) for k, v in saved["weights"].items()})
+            self._load_state({k: _unpack(*v) for k, v in saved["weights"].items()})
         return self
 
 

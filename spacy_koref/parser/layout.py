@@ -11,6 +11,8 @@ from ..words import Unit, run_lengths, sentence_starts, word_extents
 
 # Scoring is quadratic, so a longer sentence is parsed in windows whose roots are then joined.
 MAX_WORDS = 120
+# A span group of this name says what the words are, in place of the parser's `unit`.
+WORDS_KEY = "parser_words"
 _INNER_LABELS = {
     "ADP": "case",
     "AUX": "aux",
@@ -47,7 +49,12 @@ class Words:
 
 def find_words(doc: Doc, unit: Unit, opens: np.ndarray) -> Words | None:
     """`opens` marks the tokens that start a sentence."""
-    starts, ends = word_extents(doc, unit, opens).T
+    breaks = opens.copy()
+    if WORDS_KEY in doc.spans:
+        unit = "eojeol"
+        edges = [edge for word in doc.spans[WORDS_KEY] for edge in (word.start, word.end)]
+        breaks[[edge for edge in edges if edge < len(doc)]] = True
+    starts, ends = word_extents(doc, unit, breaks).T
     if not len(starts):
         return None
     last = _latest(~np.isin(doc.to_array("POS"), _SYMBOLS))[ends - 1]

@@ -1,5 +1,7 @@
 "use strict";
 
+const MEMBERS = "aside [data-chain], body:not(.no-chain) .chain";
+
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 
 // A light marks one set of elements at a time with its class.
@@ -41,9 +43,12 @@ function wordsOf(element) {
 
 let pinned = null; // a mention or a button of the chain that stays lit
 
+// Light what is pointed at, or else what has the keyboard's focus, or else what is pinned.
 function point(target) {
-  const mention = target?.closest?.("aside [data-chain], body:not(.no-chain) .chain") ?? pinned;
-  const word = target?.closest?.("[data-token], [data-tokens]");
+  const focused = document.activeElement?.matches(":focus-visible") ? document.activeElement : null;
+  const find = (selector) => target?.closest(selector) ?? focused?.closest(selector);
+  const mention = find(MEMBERS) ?? pinned;
+  const word = find("[data-token], [data-tokens]");
   lightChain(mention ? chainOf(mention) : []);
   lightWords(word ? wordsOf(word) : []);
 }
@@ -62,7 +67,7 @@ function pin(element) {
     aside.querySelector("output").value = `${place || "–"} / ${mentions.length}`;
   }
   pinned = element;
-  lightCurrent(element?.matches(".chain") ? [element] : []);
+  lightCurrent([]);
   point(null);
 }
 
@@ -72,6 +77,7 @@ function step(from, direction) {
   const place = mentions.indexOf(from);
   const next = mentions.at((place < 0 ? Math.min(direction, 0) : place + direction) % mentions.length);
   pin(next);
+  lightCurrent([next]);
   next.scrollIntoView({ block: "nearest" });
   return next;
 }
@@ -86,7 +92,7 @@ document.addEventListener("focusout", () => point(null));
 document.documentElement.addEventListener("pointerleave", () => point(null));
 
 document.addEventListener("click", ({ target }) => {
-  const member = target.closest("aside [data-chain], body:not(.no-chain) .chain");
+  const member = target.closest(MEMBERS);
   const { step: direction, opens } = target.dataset;
   if (member) toggle(member);
   if (direction) step(pinned, Number(direction));
@@ -95,6 +101,9 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("change", ({ target }) => {
   document.body.classList.toggle(`no-${target.dataset.shows}`, !target.checked);
+  if (target.dataset.shows !== "chain") return;
+  pin(null);
+  for (const mention of all(document, ".chain[tabindex]")) mention.tabIndex = target.checked ? 0 : -1;
 });
 
 document.addEventListener("keydown", (event) => {

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from .document import describe
 from .labels import printable
@@ -22,12 +22,17 @@ _FRAME = Markup(
 )
 
 
-def render(docs: Doc | Iterable[Doc], *, title: str = _TITLE) -> str:
+def render(docs: Doc | Iterable[Doc], *, title: str | None = None) -> str:
     """An HTML page that shows whatever annotation the Docs have. Save it as UTF-8."""
-    if isinstance(docs, Doc | str) or not isinstance(docs, Iterable):
+    if isinstance(docs, Doc | Span | str) or not isinstance(docs, Iterable):
         docs = [docs]  # type: ignore[list-item]
     documents = [describe(_checked(doc), number) for number, doc in enumerate(docs, 1)]
-    return _template().render(title=title, documents=documents)
+    return _template().render(
+        title=title or _TITLE,
+        documents=documents,
+        kinds={kind for document in documents for kind in document.counts},
+        has_drawings=any(s.arcs or s.graphs for document in documents for s in document.sentences),
+    )
 
 
 @dataclass(frozen=True)
@@ -41,10 +46,10 @@ class _View:
         return "<A spacy_koref view. Outside a notebook, save the result of render() to a file.>"
 
 
-def view(docs: Doc | Iterable[Doc], *, title: str = _TITLE, max_height: int = 720) -> _View:
+def view(docs: Doc | Iterable[Doc], *, title: str | None = None, max_height: int = 720) -> _View:
     """The same page as a notebook cell's result. A frame keeps its styles and ids to itself."""
     page = render(docs, title=title)
-    return _View(str(_FRAME.format(title=printable(title), page=page, height=max_height)))
+    return _View(str(_FRAME.format(title=printable(title or _TITLE), page=page, height=max_height)))
 
 
 def _checked(doc: object) -> Doc:

@@ -1,0 +1,263 @@
+import unicodedata
+from html.parser import HTMLParser
+from xml.etree.ElementTree import TreeBuilder
+
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.tokens import Doc, DocBin, Span
+from spacy.vocab import Vocab
+
+from spacy_koref import make_dialogue
+from spacy_koref.amr.annotation import Record, clear_records, set_record
+from spacy_koref.annotation import set_clusters
+from spacy_koref.display import render, view
+from spacy_koref.display.graphs import MOST_NODES
+
+
+class Reader(HTMLParser):
+    """Reads HTML as a tree, and fails where tags do not nest."""
+
+    def __init__(self):
+        super().__init__()
+        self.builder, self.open = TreeBuilder(), []
+
+    def handle_starttag(self, tag, attributes):
+        self.builder.start(tag, dict(attributes))
+        self.open.append(tag)
+        if tag in ("meta", "input"):
+            self.handle_endtag(tag)
+
+    def handle_endtag(self, tag):
+        assert self.open.pop() == tag
+        self.builder.end(tag)
+
+    def handle_data(self, data):
+        self.builder.data(data)
+
+
+def read(html):
+    reader = Reader()
+    reader.feed(html)
+    assert not reader.open
+    return reader.builder.close()
+
+
+def select(root, name):
+    return [element for element in root.iter() if name in element.get("class", "").split()]
+
+
+def text(element):
+    return "".join(element.itertext())
+
+
+def texts(root, name):
+    return [text(element) for element in select(root, name)]
+
+
+def labelled(root, name):
+    return [(text(element), element.get("data-label")) for element in select(root, name)]
+
+
+def test_marks_show_chains_entities_and_other_mentions(doc):
+    page = read(render(doc))
+    assert "".join(texts(page, "text")) == doc.text
+    assert len(select(page, "sentence")) == 3
+    assert labelled(page, "entity") == [("철수", "PS"), ("부산", "LC")]
+    assert texts(page, "mention") == ["의사"]
+    assert texts(page, "chain") == ["철수", "부산", "그의 누나", "그", "그곳", "그녀"]
+    assert [label for _, label in labelled(page, "chain")] == list("123123")
+    assert texts(select(page, "chain")[2], "chain") == ["그의 누나", "그"]
+    assert [text(item) for item in page.iter("li")][:2] == ["1 철수 ×2", "2 부산 ×2"]
+
+
+def test_arcs_link_eojeols_and_point_at_the_dependent(doc):
+    figure = select(read(render(doc)), "parse")[0]
+    words = {
+        float(word.get("transform").split("(")[1].split()[0]): word.find("text").text
+        for word in select(figure, "word")
+    }
+    assert list(words.values()) == ["철수는", "부산에서", "살고", "싶다."]
+
+    def word_at(point):
+        return words[min(words, key=lambda x: abs(x - float(point.lstrip("M").split(",")[0])))]
+
+    arcs = []
+    for arrow in select(figure, "displacy-arrow"):
+        line, tip = (path.get("d").split() for path in arrow.iter("path"))
+        (head,) = {word_at(line[0]), word_at(line[-1])} - {word_at(tip[0])}
+        arcs.append((word_at(tip[0]), text(arrow).strip(), head))
+    assert arcs == [
+        ("철수는", "NP_SBJ", "싶다."),
+        ("부산에서", "NP_AJT", "살고"),
+        ("살고", "VP", "싶다."),
+    ]
+
+
+def test_each_role_is_an_arrow_between_its_nodes(doc):
+    (figure,) = select(read(render(doc)), "amr")
+    boxes = {}
+    for node in select(figure, "node"):
+        x, y = map(int, node.get("transform").removeprefix("translate(")[:-1].split())
+        width, height = (int(node.find("rect").get(side)) for side in ("width", "height"))
+        boxes[node.find("text").text] = (x, y + height / 2, width / 2 + 2, height / 2 + 2)
+
+    def node_at(point):
+        x, y = map(int, point.split(","))
+        (name,) = [n for n, (a, b, w, h) in boxes.items() if abs(x - a) <= w and abs(y - b) <= h]
+        return name
+
+    lines = [line.get("points").split() for line in figure.iter("polyline")]
+    roles = texts(figure, "role")
+    assert {(node_at(p[0]), role, node_at(p[-1])) for p, role in zip(lines, roles)} == {
+        ("싶-01", ":ARG0", "person"),
+        ("싶-01", ":ARG1", "살-01"),
+        ("person", ":name", "이름"),
+        ("살-01", ":ARG0", "person"),
+        ("살-01", ":location", "city"),
+        ("city", ":ARG1-of", "크-01"),
+    }
+    assert texts(figure, "constant") == [':op1 "철수"']
+    assert select(figure, "top")[0].find("text").text == "싶-01"
+
+
+@pytest.mark.parametrize(
+    ("graph", "nodes", "edges"),
+    [
+        ("(a / amr-empty)", 1, 0),
+        ("(a / b :ARG0 a)", 1, 1),
+        ("(a / b :ARG0 (c / d :ARG0 a) :ARG1 c)", 2, 3),
+        ("(a :ARG0 (c / d~e.1))", 2, 1),
+    ],
+)
+def test_loops_cycles_and_lone_nodes_are_drawn(korean, graph, nodes, edges):
+    doc = korean("비가 왔다. 길이 젖었다.")
+    set_record(doc[:], Record(graph))
+    first, last = select(read(render(doc)), "sentence")
+    assert not select(first, "amr")
+    assert (len(select(last, "node")), len(select(last, "role"))) == (nodes, edges)
+
+
+def test_a_huge_graph_is_shown_as_text(korean):
+    doc = korean("많다.")
+    branches = " ".join(f":op{n} (x{n} / thing)" for n in range(MOST_NODES))
+    set_record(doc[:], Record(f"(a / and {branches})", "windowed"))
+    (figure,) = select(read(render(doc)), "amr")
+    assert not select(figure, "node")
+    assert "AMR (windowed)" in text(figure) and "too large" in text(figure)
+    assert text(figure).count("thing") == MOST_NODES
+
+
+def test_only_the_annotation_that_is_there_is_shown(doc, korean):
+    def parts(doc):
+        page = read(render(doc))
+        names = {name for name in ("chain", "entity", "parse", "amr") if select(page, name)}
+        return names, len(list(page.iter("input"))), len(list(page.iter("details")))
+
+    assert parts(doc) == ({"chain", "entity", "parse", "amr"}, 3, 4)
+    clear_records(doc)
+    set_clusters(doc, [])
+    assert parts(doc) == ({"entity", "parse"}, 2, 3)
+    assert parts(korean(doc.text)) == (set(), 0, 0)
+
+
+def test_a_doc_of_another_language_needs_no_sentences():
+    doc = spacy.blank("en")("Ann left. She ran.")
+    set_clusters(doc, [[doc[0:1], doc[3:4], doc[3:4], doc[2:2]], [doc[1:1]]])
+    page = read(render(doc))
+    assert [(text(p), p.get("lang")) for p in select(page, "text")] == [(doc.text, "en")]
+    assert [text(item) for item in page.iter("li")] == ["1 Ann ×2"]
+
+
+@pytest.mark.parametrize("blank", ["", " \n\n "])
+def test_a_doc_with_no_text_says_so(korean, blank):
+    doc = korean(blank)
+    for token in doc:
+        token.dep_ = "dep"
+    set_record(doc[:], Record("(a1 / amr-empty)", "fallback"))
+    assert texts(read(render(doc)), "empty") == ["This document has no text."]
+
+
+def test_documents_are_headed_by_id_or_number_and_share_no_ids(doc):
+    named = doc.copy()
+    named.user_data["id"] = 0
+    page = read(render(iter([named, doc]), title="뉴스"))
+    assert text(page.find("head/title")) == text(next(page.iter("h1"))) == "뉴스"
+    assert [text(heading) for heading in page.iter("h2")] == ["0", "Document 2"]
+    ids = [element.get("id") for element in page.iter() if element.get("id")]
+    assert len(ids) == len(set(ids)) > 10
+    assert "There are no documents." in render([])
+
+
+def test_each_sentence_of_a_turn_names_its_speaker(korean):
+    doc = make_dialogue(korean, [("민준", "왔어? 늦었네."), ("서연", "미안해.")])
+    turns = [(words.strip(), name) for words, name in labelled(read(render(doc)), "turn")]
+    assert turns == [("왔어?", "민준"), ("늦었네.", "민준"), ("미안해.", "서연")]
+
+
+extents = st.lists(st.integers(0, 8), min_size=2, max_size=2).map(sorted).map(tuple)
+
+
+@given(
+    chains=st.lists(extents, max_size=6),
+    entity=extents,
+    turn=extents,
+    starts=st.lists(st.booleans(), min_size=7, max_size=7),
+)
+def test_spans_that_cross_each_other_or_sentences_keep_their_words(chains, entity, turn, starts):
+    doc = Doc(Vocab(), words=list("abcdefgh"), spaces=[False] * 8, sent_starts=[True, *starts])
+    for number, (start, end) in enumerate(chains):
+        doc.spans[f"coref_clusters_{number}"] = [doc[start:end]]
+    doc.ents = [Span(doc, *entity, "PS")] if entity[0] < entity[1] else []
+    doc.spans["speakers"] = [Span(doc, *turn, "A")]
+    page = read(render(doc))
+    assert texts(page, "text") == [sentence.text for sentence in doc.sents]
+    assert "".join(texts(page, "entity")) == doc.text[slice(*entity)]
+    assert "".join(texts(page, "turn")) == doc.text[slice(*turn)]
+    for number, (start, end) in enumerate(chains):
+        pieces = [p for p in select(page, "chain") if p.get("data-label") == str(number)]
+        assert "".join(map(text, pieces)) == doc.text[start:end]
+        assert sum("tabindex" in piece.attrib for piece in pieces) == (start < end)
+
+
+def test_decomposed_text_gives_the_clean_page(korean):
+    clean = "철수는 부산에서 살았다."
+    assert render(korean(unicodedata.normalize("NFD", clean))) == render(korean(clean))
+
+
+def test_a_page_can_always_be_saved(korean):
+    doc = korean("가\x00나")
+    doc.user_data["id"] = "\udcb0.txt"
+    page = read(render(doc).encode().decode())
+    assert (texts(page, "text"), text(next(page.iter("h2")))) == (["가\ufffd나"], "\ufffd.txt")
+
+
+def test_a_saved_doc_gives_the_same_page(doc):
+    saved = DocBin(docs=[doc], store_user_data=True).to_bytes()
+    assert render(DocBin().from_bytes(saved).get_docs(doc.vocab)) == render(doc)
+
+
+def test_markup_stays_text(markup_doc, payload):
+    page = read(render(markup_doc, title=payload))
+    assert [element.tag for element in page.iter() if element.tag in ("script", "img", "u")] == [
+        "script"
+    ]
+    assert "".join(texts(page, "text")) == markup_doc.text
+    assert {text(next(page.iter(tag))) for tag in ("title", "h1", "h2")} == {payload}
+    for kind in ("turn", "chain", "entity"):
+        assert {label for _, label in labelled(page, kind)} == {payload}
+    assert set(texts(page, "displacy-label")) == {"<u>&lt;"}
+    assert [node.find("text").text for node in select(page, "node")] == ["<script>", "<u>"]
+
+
+def test_the_notebook_view_is_the_page_in_a_frame(markup_doc, payload):
+    frame = read(view(markup_doc, title=payload)._repr_html_())
+    assert (frame.tag, len(frame), frame.get("title")) == ("iframe", 0, payload)
+    assert frame.get("srcdoc") == render(markup_doc, title=payload)
+
+
+def test_what_is_no_doc_is_refused_by_name(doc):
+    for wrong, name in [("글", "str"), (["글"], "str"), (doc[:2], "Span"), (None, "NoneType")]:
+        with pytest.raises(TypeError, match=f"found a {name}"):
+            render(wrong)

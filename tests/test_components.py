@@ -32,6 +32,7 @@ SPACY_ENCODER = {
     "subword_features": True,
     "pretrained_vectors": None,
 }
+CHARACTER_ENCODER = {"@architectures": "spacy_koref.CharacterEncoder.v1", "pretrained": False}
 LISTENER = {"@architectures": "spacy.Tok2VecListener.v1", "width": 48}
 NER = ("koref_ner", "klue-ner", "klue-ner/train.tsv", "ents_f")
 SEJONG = ("koref_parser", "klue-dp", "klue-dp/train.tsv", "dep_las")
@@ -43,6 +44,8 @@ CASES = {  # task, architecture, its settings, the component's settings
     "ner": (NER, "LSTMCRF", {"width": 32}, {}),
     "ner-listener": (NER, "LSTMCRF", {"depth": 0, "tok2vec": LISTENER}, {}),
     "ner-spacy-encoder": (NER, "LSTMCRF", {"width": 32, "tok2vec": SPACY_ENCODER}, {}),
+    "ner-no-crf-characters": (NER, "LSTMCRF", {"crf": False, "tok2vec": CHARACTER_ENCODER}, {}),
+    "ner-stack-lstm": (NER, "StackLSTM", {"depth": 1}, {}),
     "pointer-Dp0-concat": (SEJONG, "PointerParser", {"position": "Dp0", "score": "concat"}, {}),
     "pointer-Dp1-concat3": (SEJONG, "PointerParser", {"score": "concat3"}, {}),
     "pointer-ud": (UD, "PointerParser", {}, {"unit": "word"}),

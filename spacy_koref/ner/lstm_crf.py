@@ -12,7 +12,7 @@ from ..glue.shim import Precision
 from ..nn.crf import CRF
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, length_buckets, offsets_of, padded_rows, take
-from .tagging import UNKNOWN, Entity, allowed_transitions, read_entities, tag_count
+from .tagging import UNKNOWN, Entity, allowed_transitions, make_legal, read_entities, tag_count
 
 
 @registry.architectures("spacy_koref.LSTMCRF.v1")
@@ -22,10 +22,13 @@ def build_lstm_crf(
     depth: int = 1,
     hidden_width: int = 128,
     dropout: float = 0.25,
+    crf: bool = True,
     precision: Precision = "auto",
 ) -> TaskModel:
-    """With `depth` 0 the BiLSTM is the encoder's own."""
-    factory = partial(LSTMCRF, width=width, depth=depth, hidden_width=hidden_width, dropout=dropout)
+    """With `depth` 0 the BiLSTM is the encoder's own. Without `crf` each tag is chosen alone."""
+    factory = partial(
+        LSTMCRF, width=width, depth=depth, hidden_width=hidden_width, dropout=dropout, crf=crf
+    )
     return task_model("lstm_crf", tok2vec, factory, precision)
 
 
@@ -41,12 +44,13 @@ class LSTMCRF(nn.Module):
         depth: int,
         hidden_width: int,
         dropout: float,
+        crf: bool = True,
     ) -> None:
         super().__init__()
         self.context = BiRNN(input_width, width, depth=depth, dropout=dropout)
         self.hidden = nn.Linear(self.context.output_width, hidden_width)
         self.output = nn.Linear(hidden_width, tag_count(labels))
-        self.crf = CRF(allowed_transitions(labels))
+        self.crf = CRF(allowed_transitions(labels)) if crf else None
         self.dropout = dropout
 
     def emissions(self, vectors: list[Tensor], lengths: np.ndarray) -> Tensor:
@@ -56,19 +60,30 @@ class LSTMCRF(nn.Module):
     def loss(
         self, vectors: list[Tensor], inputs: list[np.ndarray], targets: list[np.ndarray]
     ) -> Tensor:
-        lengths = np.concatenate(inputs)
+        lengths, tags = np.concatenate(inputs), np.concatenate(targets)
+        emissions = self.emissions(vectors, lengths)
+        if self.crf is None:
+            return nn.functional.cross_entropy(
+                emissions, as_index(tags, emissions), ignore_index=UNKNOWN, reduction="sum"
+            )
         rows, mask = padded_rows(offsets_of(lengths), lengths)
-        emissions = take(self.emissions(vectors, lengths), rows)
-        gold = np.where(mask, np.concatenate(targets)[rows], UNKNOWN)[:, :, None]
+        emissions = take(emissions, rows)
+        gold = np.where(mask, tags[rows], UNKNOWN)[:, :, None]
         possible = (gold == np.arange(emissions.shape[2])) | (gold == UNKNOWN)
         return self.crf.loss(emissions, as_index(possible, emissions), as_index(mask, emissions))
 
     def predict(self, vectors: list[Tensor], inputs: list[np.ndarray]) -> list[list[Entity]]:
         lengths = np.concatenate(inputs)
-        starts, emissions = offsets_of(lengths), self.emissions(vectors, lengths)
+        tags = self._decode(self.emissions(vectors, lengths), lengths)
+        ends = np.cumsum([len(doc) for doc in vectors])
+        return [read_entities(doc_tags) for doc_tags in np.split(tags, ends[:-1])]
+
+    def _decode(self, emissions: Tensor, lengths: np.ndarray) -> np.ndarray:
+        starts = offsets_of(lengths)
+        if self.crf is None:
+            return make_legal(emissions.argmax(dim=1).cpu().numpy(), starts)
         tags = np.zeros(len(emissions), dtype=np.int64)
         for bucket in length_buckets(lengths, budget=32768, slack=32768):
             rows, mask = padded_rows(starts[bucket], lengths[bucket])
             tags[rows[mask]] = self.crf.decode(take(emissions, rows), lengths[bucket])[mask]
-        ends = np.cumsum([len(doc) for doc in vectors])
-        return [read_entities(doc_tags) for doc_tags in np.split(tags, ends[:-1])]
+        return tags

@@ -39,3 +39,13 @@ def read_entities(tags: np.ndarray) -> list[Entity]:
     starts = np.flatnonzero((tags > 0) & ((part == BEGIN) | (part == SINGLE)))
     ends = np.flatnonzero((tags > 0) & (part >= END)) + 1
     return list(zip(starts.tolist(), ends.tolist(), label[starts].tolist()))
+
+
+def make_legal(tags: np.ndarray, sentence_starts: np.ndarray) -> np.ndarray:
+    """Read any tags as conlleval reads their IOB form: an I or E that continues nothing opens."""
+    label, part = np.divmod(tags - 1, 4)
+    continues = (tags > 0) & np.isin(part, (INSIDE, END)) & (label == np.roll(label, 1))
+    continues[sentence_starts] = False
+    is_last = ~np.append(continues[1:], False)
+    part = np.where(continues, np.where(is_last, END, INSIDE), np.where(is_last, SINGLE, BEGIN))
+    return np.where(tags > 0, 4 * label + 1 + part, 0)

@@ -9,14 +9,14 @@ from spacy.tokens import Span
 from ..amr.annotation import Record, get_alignments
 from .labels import ems, shorten
 
-# Nobody can read a larger drawing, and its layout takes seconds. Such a graph is shown as text.
-MOST_NODES = 300
+# Nobody can read a larger drawing. Such a graph is shown as text.
+MOST_NODES = 200
 # In pixels. The fonts' sizes are those in page.css.
 _CONCEPT_SIZE, _SMALL_SIZE, _LINE_HEIGHT, _MARGIN = 13, 11, 15, 6
 _MOST_EMS = 18
 _OPTIONS = {
     "direction": "topbottom",
-    "spacing": {"layer_gap": 40, "node_gap": 16, "dummy_gap": 16, "stub": 10, "port_gap": 12},
+    "spacing": {"layer_gap": 18, "node_gap": 14, "dummy_gap": 14, "stub": 6, "port_gap": 12},
     "routing": {"style": "diagonal"},
 }
 
@@ -80,22 +80,22 @@ def draw_graph(span: Span, record: Record) -> Drawing:
     request = graphlay.Graph()
     for variable, node in nodes.items():
         request.node(variable, width=node.width, height=node.height)
+    # A role is laid out as a node between two half edges. As a label it may drift off its edge.
     roles = [shorten(edge.role, _MOST_EMS) for edge in graph.edges()]
     for role, edge in zip(roles, graph.edges()):
-        size = {"width": ems(role) * _SMALL_SIZE, "height": _SMALL_SIZE + 2}
-        request.edge(edge.source, edge.target, label_size=size)
+        middle = request.node(width=ems(role) * _SMALL_SIZE, height=_LINE_HEIGHT, shape="ellipse")
+        request.edge(edge.source, middle)
+        request.edge(middle, edge.target)
     layout = graphlay.layout(request, options=_OPTIONS)
 
     for node, placed in zip(nodes.values(), layout.nodes):
-        node.x, middle = _point(placed["center"])
-        node.y = middle - node.height // 2
+        node.x, y = _point(placed["center"])
+        node.y = y - node.height // 2
+    halves = [[_point(point) for point in half["points"]] for half in layout.edges]
+    middles = [_point(placed["center"]) for placed in layout.nodes[len(nodes) :]]
     edges = [
-        Edge(
-            role,
-            " ".join("{},{}".format(*_point(point)) for point in routed["points"]),
-            *_point(routed["label_anchor"]),
-        )
-        for role, routed in zip(roles, layout.edges)
+        Edge(role, " ".join(f"{x},{y}" for x, y in first + second), *middle)
+        for role, middle, first, second in zip(roles, middles, halves[::2], halves[1::2])
     ]
     (left, top), (right, bottom) = _point(layout.bounds["min"]), _point(layout.bounds["max"])
     box = left - _MARGIN, top - _MARGIN, right - left + 2 * _MARGIN, bottom - top + 2 * _MARGIN

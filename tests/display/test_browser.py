@@ -212,3 +212,10 @@ def test_all_drawings_open_and_close_at_once(visit, doc):
     for button, shown in [("Open all", 3), ("Close all", 0)]:
         page.get_by_role("button", name=button).click()
         assert page.locator(".parse:visible").count() == shown
+
+
+def test_labels_do_not_get_in_the_way_of_searching_and_copying(visit, doc):
+    page = visit(render(doc))
+    sentence = "철수는 부산에서 살고 싶다."
+    assert page.evaluate("(text) => find(text)", sentence)
+    assert page.evaluate("String(getSelection())") == sentence

@@ -118,6 +118,9 @@ def test_each_role_is_an_arrow_between_its_nodes(doc):
         ("살-01", ":location", "city"),
         ("city", ":ARG1-of", "크-01"),
     }
+    for line, role in zip(lines, select(figure, "role")):
+        place = complex(int(role.get("x")), int(role.get("y")))
+        assert min(abs(place - complex(*map(int, point.split(",")))) for point in line) < 20
     assert texts(figure, "constant") == [':op1 "철수"']
     assert select(figure, "top")[0].find("text").text == "싶-01"
 

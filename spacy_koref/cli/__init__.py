@@ -1,19 +1,18 @@
-"""The `koref` command. spaCy is imported only after the arguments are read."""
+"""The `koref` command. spaCy is imported only after the arguments are read and checked."""
 
-import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-_FORMATS = ("text", "json", "penman", "resolved")
+from .arguments import UsageError, parse
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(arguments)
     try:
-        from .analyze import analyze
-
-        print(analyze(args.text, pipeline=args.pipeline, format=args.format), flush=True)
+        args = parse(sys.argv[1:] if arguments is None else list(arguments))
+        status = import_module(f"{__name__}.{args.command}").run(args)
+        sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -22,20 +21,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 141
     except (ValueError, OSError) as error:
         print(f"koref: {error}", file=sys.stderr)
-        return 1
-    return 0
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("koref", description="Analyse Korean text.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    summary = "print a text's entities, parse, coreference chains and AMR"
-    analyze = commands.add_parser("analyze", help=summary, description=summary)
-    analyze.add_argument("text", metavar="TEXT", help="the text itself, in quotes")
-    analyze.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
-    analyze.add_argument(
-        "--pipeline",
-        default="spacy_koref",
-        help="a pipeline's name or folder (default: the bundle)",
-    )
-    return parser
+        return 2 if isinstance(error, UsageError) else 1
+    return status

@@ -1,119 +1,177 @@
-"""`koref analyze`: a Doc as a readable report, JSON, PENMAN or resolved text."""
+"""`koref analyze`: check the arguments, then hand the job to `batch`."""
 
-import json
-from typing import Any
+import os
+import re
+import sys
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import spacy
-from spacy.tokens import Doc, Span
+from ..batch.settings import OUTPUT_FORMATS, Pipeline, Reading, Writing
+from ..batch.sources import (
+    DOCUMENT_SUFFIXES,
+    STANDARD_INPUT,
+    SUFFIXES,
+    Source,
+    check_not_an_input,
+    find_sources,
+    suffix_of,
+)
+from .arguments import UsageError, say
 
-from ..annotation import MENTIONS_KEY
+if TYPE_CHECKING:
+    from ..batch.tally import Tally
 
-# For each format: the component that it cannot do without, and those that it does not use.
-_NEEDS = {"penman": ("amr", ["mentions", "coref"]), "resolved": ("coref", ["amr"])}
-
-
-def analyze(text: str, *, pipeline: str, format: str) -> str:
-    needed, unused = _NEEDS.get(format, (None, []))
-    nlp = spacy.load(pipeline, exclude=unused)
-    if needed and needed not in nlp.pipe_names:
-        raise ValueError(
-            f"--format {format} needs the '{needed}' component, which {pipeline} lacks."
-        )
-    doc = nlp(text)
-    if format == "resolved":
-        return doc._.resolved_text
-    record = to_record(doc, with_amr="amr" in nlp.pipe_names)
-    if format == "json":
-        return json.dumps(record, ensure_ascii=False)
-    return _as_penman(record) if format == "penman" else _as_report(record)
-
-
-def to_record(doc: Doc, *, with_amr: bool) -> dict[str, Any]:
-    """Plain data. Offsets are characters of the text, and a token's head is a token's index."""
-    sentences = [sentence for sentence in doc.sents if sentence.text.strip()]
-    return {
-        "text": doc.text,
-        "tokens": [
-            {
-                **_extent(doc[token.i : token.i + 1]),
-                "lemma": token.lemma_,
-                "tag": token.tag_,
-                "pos": token.pos_,
-                "head": token.head.i,
-                "dep": token.dep_,
-            }
-            for token in doc
-        ],
-        "sentences": [
-            {**_extent(sentence), **({"amr": _encode(sentence)} if with_amr else {})}
-            for sentence in sentences
-        ],
-        "arcs": _eojeol_arcs(doc) if doc.has_annotation("DEP") else [],
-        "entities": [{**_extent(entity), "label": entity.label_} for entity in doc.ents],
-        "mentions": [_extent(mention) for mention in doc.spans.get(MENTIONS_KEY, ())],
-        "chains": [
-            {
-                "main": _extent(chain.main),
-                "mentions": [
-                    {**_extent(m), "score": score} for m, score in zip(chain, chain.scores)
-                ],
-            }
-            for chain in doc._.coref_clusters
-        ],
-    }
+SOME_FAILED = 3
+_FORMAT_OF = {suffix: name for name, suffix in OUTPUT_FORMATS.items() if suffix != ".txt"}
+_FORMAT_OF |= {".json": "json", ".ndjson": "json", ".penman": "penman", ".htm": "html"}
+_FIELDS = ("text_field", "id_field", "speaker_field", "turns_field")
+_PATH = re.compile(r"(\.{0,2}/|~/|[A-Za-z]:\\)\S+|\S+[/\\]")
+_COUNTED_BYTES = 50_000_000  # a pass over more would keep the user waiting for the progress bar
 
 
-def _extent(span: Span) -> dict[str, Any]:
-    return {"text": span.text, "start": span.start_char, "end": span.end_char}
+def run(args: Namespace) -> int:
+    sources = _sources(args)
+    output = None if args.output in (None, STANDARD_INPUT) else Path(args.output)
+    _check_output(args, output, sources)
+    one_text = len(sources) <= 1 and all(s.format in (None, "text") for s in sources)
+    headings = not one_text and args.input_format != "lines"
+    writing = Writing(_format(args, output), headings)
+    fields = {name: value for name in _FIELDS if (value := getattr(args, name))}
+    if fields and all(source.format in (None, "text", "lines") for source in sources):
+        option = "--" + next(iter(fields)).replace("_", "-")
+        raise UsageError(f"{option} is for JSONL, CSV and Parquet. Is --input-format missing?")
+    reading = Reading(**fields, encoding=args.encoding, max_length=args.max_length)
+    return _run(args, sources, reading, writing, output)
 
 
-def _encode(sentence: Span) -> str:
-    import penman
-    from penman.models.amr import model
+def _run(
+    args: Namespace, sources: list[Source], reading: Reading, writing: Writing, output: Path | None
+) -> int:
+    from ..batch.analyzer import Analyzer
+    from ..batch.cluster import run_on_ray
+    from ..batch.documents import Document, read_documents, within_limit
+    from ..batch.journal import work_folder
+    from ..batch.local import run_locally
+    from ..batch.tally import NothingWritten, Tally
 
-    return penman.encode(penman.Graph(sentence._.amr.triples, top=sentence._.amr.top), model=model)
+    analyzer = Analyzer(pipeline_of(args, args.components), writing)
+    # A bar would be torn by results that go to the same terminal.
+    progress = bool(sources and sys.stderr.isatty() and (output or not sys.stdout.isatty()))
+    progress &= not args.quiet
+    total = None
+    if progress and not args.ray and _is_small(sources):
+        total = sum(1 for _ in read_documents(sources, reading, lambda error: None))
+    try:
+        with closing(Tally(progress=progress, total=total)) as tally:
+            if args.ray:
+                assert output is not None
+                options = {"workers": args.processes, "shard_size": args.shard_size}
+                run_on_ray(sources, reading, analyzer, output, tally, address=args.ray, **options)
+            else:
+                documents = read_documents(sources, reading, tally.fail)
+                if not sources:
+                    text = Document(None, args.text, "TEXT")
+                    documents = within_limit([text], reading, tally.fail)
+                options = {"processes": args.processes or 1, "shard_size": args.shard_size}
+                run_locally(documents, analyzer, output, tally, **options)
+    except NothingWritten:
+        return 1
+    except KeyboardInterrupt:
+        if progress and output and work_folder(output.resolve()).exists():
+            say("interrupted. Run the same command to resume.")
+        raise
+    if not args.quiet:
+        _summarize(tally, output)
+    return SOME_FAILED if tally.failed else 0
 
 
-def _eojeol_arcs(doc: Doc) -> list[dict[str, Any]]:
-    """Each eojeol with its label and its head's index in this list, or None for a root."""
-    eojeols = doc._.eojeols
-    number_of = {token.i: number for number, eojeol in enumerate(eojeols) for token in eojeol}
-    return [
-        {
-            **_extent(eojeol),
-            "head": None if root.head == root else number_of.get(root.head.i),
-            "dep": root.dep_,
-        }
-        for eojeol in eojeols
-        for root in [eojeol.root]
-    ]
+def pipeline_of(args: Namespace, components: tuple[str, ...] | None = None) -> Pipeline:
+    """Paths are absolute, because a worker may have another current folder."""
+    is_folder = os.path.isfile(os.path.join(args.pipeline, "meta.json"))
+    name = os.path.abspath(args.pipeline) if is_folder else args.pipeline
+    if args.code and not os.path.isfile(args.code):
+        raise ValueError(f"{args.code}: no such file")
+    gpu_id = None if args.gpu_id is None or args.gpu_id < 0 else args.gpu_id
+    return Pipeline(name, components, args.code and os.path.abspath(args.code), gpu_id)
 
 
-def _one_line(text: str) -> str:
-    """Line breaks and terminal controls in the user's text must not act on the output."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
-
-
-def _as_penman(record: dict[str, Any]) -> str:
-    return "\n\n".join(f"# ::snt {_one_line(s['text'])}\n{s['amr']}" for s in record["sentences"])
-
-
-def _as_report(record: dict[str, Any]) -> str:
-    arcs = record["arcs"]
-    sections = {
-        "Entities": [f"{_one_line(e['text'])} ({e['label']})" for e in record["entities"]],
-        "Chains": [
-            " = ".join(_one_line(m["text"]) for m in c["mentions"]) for c in record["chains"]
-        ],
-        "Parse": [
-            _one_line(
-                arc["text"] + ("" if arc["head"] is None else f" → {arcs[arc['head']]['text']}")
+def _sources(args: Namespace) -> list[Source]:
+    """The files to read, or none if the input is TEXT."""
+    paths = args.input
+    if args.text is not None and paths:
+        raise UsageError("Give a TEXT or --input, not both.")
+    if args.text is not None and (args.is_literal or args.text != STANDARD_INPUT):
+        if not args.is_literal and _looks_like_a_path(args.text):
+            raise UsageError(
+                f"{args.text} looks like a file or folder. To read it, put --input before it; "
+                "to analyse these very characters, put -- before them."
             )
-            + f" ({arc['dep']})"
-            for arc in arcs
-        ],
-        "AMR": [line for s in record["sentences"] for line in s.get("amr", "").split("\n") if line],
-    }
-    return "\n".join(
-        "\n  ".join([title, *(lines or ["(none)"])]) for title, lines in sections.items()
-    )
+        if args.input_format:
+            raise UsageError("--input-format is for --input and standard input, not for a TEXT.")
+        return []
+    if not (paths or args.text) and (sys.stdin is None or sys.stdin.isatty()):
+        raise UsageError("Give a TEXT, --input or standard input. See koref analyze --help.")
+    sources, skipped = find_sources(paths or [STANDARD_INPUT], args.input_format)
+    if skipped and not args.quiet:
+        names = ", ".join(repr(str(path)) for path in skipped[:3]) + ", …" * (len(skipped) > 3)
+        say(f"skipping {_count(len(skipped), 'file')} of other types: {names}")
+    if not sources:
+        raise ValueError(f"No file in {', '.join(paths)} ends in {', '.join(SUFFIXES)}.")
+    return sources
+
+
+def _looks_like_a_path(text: str) -> bool:
+    if os.path.exists(text) and text.strip("."):
+        return True
+    is_named_so = suffix_of(Path(text)) in {*SUFFIXES, *DOCUMENT_SUFFIXES, *_FORMAT_OF}
+    return (is_named_so and "\n" not in text) or bool(_PATH.fullmatch(text))
+
+
+def _check_output(args: Namespace, output: Path | None, sources: list[Source]) -> None:
+    check_not_an_input(output, sources)
+    if args.ray and (not sources or any(source.path is None for source in sources)):
+        raise UsageError("--ray reads files that every node can see. Give them with --input.")
+    if args.ray == "local":
+        raise UsageError("--ray joins a cluster that is up. For one machine, use --processes.")
+    if args.ray or args.shard_size:
+        if output is None:
+            raise UsageError("Shards need a folder. Name it with --output.")
+        if output.exists() and not (output.is_dir() and not any(output.iterdir())):
+            raise ValueError(f"{output} exists. Shards go into a new or empty folder.")
+    elif output is not None and (output.is_dir() or args.output.endswith(("/", os.sep))):
+        raise UsageError(f"{output} is a folder. Name a file, or give --shard-size.")
+    elif output is not None and output.suffix == ".gz":
+        raise UsageError("Output is not compressed. Pipe standard output through gzip.")
+
+
+def _format(args: Namespace, output: Path | None) -> str:
+    format = args.format
+    if not format and output and not (args.ray or args.shard_size):
+        if not (format := _FORMAT_OF.get(output.suffix.lower())):
+            raise UsageError(f"The name {output.name} does not tell the format. Give --format.")
+    elif not format:
+        format = "json" if args.input or args.input_format or output else "text"
+    if format == "docbin" and not output and sys.stdout.isatty():
+        raise UsageError("A DocBin is binary. Name a file with --output.")
+    return format
+
+
+def _is_small(sources: list[Source]) -> bool:
+    """Whether the input can be read twice, and quickly."""
+    files = [source.path for source in sources if source.path and source.path.is_file()]
+    return len(files) == len(sources) and sum(f.stat().st_size for f in files) < _COUNTED_BYTES
+
+
+def _summarize(tally: "Tally", output: Path | None) -> None:
+    for what, count in sorted(tally.losses.items()):
+        say(f"{what}: {count:,}")
+    if output or tally.failed:
+        summary = f"wrote {_count(tally.written, 'document')}" + f" to {output}" * bool(output)
+        summary += f" ({tally.resumed:,} from an earlier run)" * bool(tally.resumed)
+        say(summary + f"; left out {_count(tally.failed, 'bad record')}" * bool(tally.failed))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)

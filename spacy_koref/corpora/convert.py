@@ -1,22 +1,21 @@
 """Convert a corpus to a .spacy file, and report what it holds and what our tokens cannot."""
 
-import argparse
 import sys
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from inspect import signature
 from pathlib import Path
 from typing import Any
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
-from .. import blank
+from ..amr.annotation import get_records
 from ..annotation import DOC_ID, TokenIndex, get_clusters, get_mentions, has_coreference
 from .errors import CorpusError, FilePath
-from .files import read_lines, replacing
+from .files import replacing
 from .formats import FORMATS
 from .trimming import trim_mentions
 
@@ -33,6 +32,7 @@ class Report:
     mentions: int = 0
     chains: int = 0
     arcs: int = 0
+    graphs: int = 0
     excluded: int = 0
     unaligned: Counter[str] = field(default_factory=Counter)
     losses: Counter[str] = field(default_factory=Counter)
@@ -46,12 +46,13 @@ class Report:
         self.mentions += len(mentions)
         self.chains += len(get_clusters(gold))
         self.arcs += len(words)
+        self.graphs += len(get_records(gold))
         for kind, spans in {"entities": gold.ents, "mentions": mentions, "arcs": words}.items():
             self.unaligned.update(kind for s in spans if not index.exact(s.start_char, s.end_char))
 
     def __str__(self) -> str:
         lines = [f"documents: {self.documents}"]
-        for kind in ("entities", "mentions", "chains", "arcs"):
+        for kind in ("entities", "mentions", "chains", "arcs", "graphs"):
             if total := getattr(self, kind):
                 lost = self.unaligned[kind]
                 note = f" ({lost} with an edge inside a token, {lost / total:.1%})" if lost else ""
@@ -81,30 +82,61 @@ def convert(
     drop_syntax: leave heads and labels unset, for a corpus whose trees are automatic.
     exclude: ids of documents to leave out.
     """
-    options = _reader_options(format, scope, drop_syntax)
-    if Path(output).exists() and Path(source).exists() and Path(output).samefile(source):
-        raise ValueError(f"{output} is the input, and is not overwritten")
+    _check_output(Path(source), Path(output))
     report, docs, excluded = Report(), DocBin(store_user_data=True), set(exclude)
-    reader = FORMATS[format]
-    for gold in reader(source, nlp.vocab, encoding=encoding, losses=report.losses, **options):
+    golds = read_corpus(
+        format, source, nlp.vocab, report.losses, encoding, scope=scope, drop_syntax=drop_syntax
+    )
+    for gold in golds:
         if gold.user_data[DOC_ID] in excluded:
             report.excluded += 1
             continue
-        if has_coreference(gold) or gold.ents or gold.has_annotation("DEP"):
-            tokens = nlp.tokenizer(gold.text)
-            if trim_particles and has_coreference(gold):
-                if not tokens.has_annotation("TAG"):
-                    raise ValueError("Trimming particles needs the tags of the Korean tokenizer")
-                gold = trim_mentions(gold, tokens, losses=report.losses)
-            report.add(gold, tokens)
-        else:
-            report.documents += 1
+        is_annotated = has_coreference(gold) or gold.ents or gold.has_annotation("DEP")
+        tokens = nlp.tokenizer(gold.text) if is_annotated else gold
+        if trim_particles:
+            gold = without_particles(gold, tokens, report.losses)
+        report.add(gold, tokens)
         docs.add(gold)
-    if not report.documents and not report.excluded:
-        raise CorpusError(source, None, f"holds no usable {format} documents")
     with replacing(output) as partial:
         docs.to_disk(partial)
     return report
+
+
+def _check_output(source: Path, output: Path) -> None:
+    if output.is_dir():
+        raise ValueError(f"{output} is a folder; name the .spacy file to write")
+    if not (output.exists() and source.exists()):
+        return
+    if any(map(output.samefile, source.rglob("*.jsonl") if source.is_dir() else [source])):
+        raise ValueError(f"{output} is the input, and is not overwritten")
+
+
+def read_corpus(
+    format: str,
+    source: FilePath,
+    vocab: Vocab,
+    losses: Counter[str],
+    encoding: str | None = None,
+    *,
+    scope: str | None = None,
+    drop_syntax: bool = False,
+) -> Iterator[Doc]:
+    """The Docs of a corpus in the named format. To find none is an error."""
+    options = _reader_options(format, scope, drop_syntax)
+    is_empty = True
+    for doc in FORMATS[format](source, vocab, encoding=encoding, losses=losses, **options):
+        is_empty = False
+        yield doc
+    if is_empty:
+        raise CorpusError(source, None, f"holds no usable {format} documents")
+
+
+def without_particles(gold: Doc, tokens: Doc, losses: Counter[str]) -> Doc:
+    if not has_coreference(gold) or not len(gold):
+        return gold
+    if not tokens.has_annotation("TAG"):
+        raise ValueError("Trimming particles needs the tags of the Korean tokenizer")
+    return trim_mentions(gold, tokens, losses=losses)
 
 
 def _reader_options(format: str, scope: str | None, drop_syntax: bool) -> dict[str, Any]:
@@ -120,36 +152,10 @@ def _reader_options(format: str, scope: str | None, drop_syntax: bool) -> dict[s
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser("python -m spacy_koref.corpora.convert", description=__doc__)
-    add = parser.add_argument
-    add("format", choices=FORMATS)
-    add("source", type=Path, help="the corpus file, or KoCoNovel's folder")
-    add("output", type=Path, help="the .spacy file to write")
-    add("--encoding", help="default: UTF-8, UTF-16 or CP949, whichever the file is")
-    add("--scope", help="which mentions the corpus marks: all, people or names")
-    add("--trim-particles", action="store_true", help="end mentions at their last noun")
-    add("--drop-syntax", action="store_true", help="leave out heads and labels")
-    add("--exclude", type=Path, metavar="FILE", help="ids of documents to leave out, one a line")
-    add("--pipeline", help="whose tokenizer to check against, such as blank:en (default: ours)")
-    args = parser.parse_args(arguments)
-    try:
-        exclude = [line.text.strip() for line in read_lines(args.exclude)] if args.exclude else []
-        report = convert(
-            args.format,
-            args.source,
-            args.output,
-            spacy.load(args.pipeline) if args.pipeline else blank(),
-            encoding=args.encoding,
-            scope=args.scope,
-            trim_particles=args.trim_particles,
-            drop_syntax=args.drop_syntax,
-            exclude=exclude,
-        )
-    except (ValueError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    print(f"Wrote {args.output}\n{report}")
-    return 0
+    """The same as `koref convert`."""
+    from .. import cli
+
+    return cli.main(["convert", *(sys.argv[1:] if arguments is None else arguments)])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Bytes to text, lines and records, and output that appears whole or not at all."""
 
+import codecs
 import gzip
+import io
 import json
 import re
 import unicodedata
@@ -10,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, TextIO
 
 import charset_normalizer
 
@@ -18,6 +20,12 @@ from .errors import CorpusError, FilePath
 
 ENCODINGS = ["utf_8", "utf_16", "cp949"]
 JAMO = re.compile("[\u1100-\u11ff]{2,}")
+NOT_TEXT = "not UTF-8, UTF-16 or CP949 text throughout; give the file's encoding"
+HAS_NUL = "NUL character: a binary file, or UTF-16 with no byte order mark"
+UNDECODED = "\udcff"
+_SAMPLE_BYTES = 1 << 20
+
+codecs.register_error("spacy_koref.mark", lambda error: (UNDECODED, error.end))  # type: ignore[attr-defined]
 
 
 class Line(NamedTuple):
@@ -42,13 +50,24 @@ class Line(NamedTuple):
             raise self.error(f"{name} must be a whole number, not {value!r}")
         return int(str(value))
 
+    def record(self) -> dict[str, Any]:
+        """The JSON object that the line holds."""
+        try:
+            value = json.loads(self.text)
+            # An escaped lone surrogate is legal JSON, but no Doc can hold it.
+            json.dumps(value, ensure_ascii=False).encode()
+        except json.JSONDecodeError as error:
+            raise self.error(f"invalid JSON at column {error.colno}: {error.msg}") from error
+        except (ValueError, RecursionError) as error:
+            raise self.error(f"unusable JSON: {error}") from error
+        if not isinstance(value, dict):
+            raise self.error("expected one JSON object a line")
+        return value
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """Decode UTF-8, UTF-16 with a byte order mark or CP949, or else the encoding given."""
-    if encoding is not None:
-        return data.decode(encoding).removeprefix("\ufeff")
+
+def _detect(data: bytes) -> str | None:
     # Tables of tags do not look like prose, so the library's "mess" score is all but switched
-    # off: the encoding is the one that decodes the whole file, UTF-8 first.
+    # off: the encoding is the one that decodes all of the data, UTF-8 first.
     match = charset_normalizer.from_bytes(
         data,
         steps=1,
@@ -57,25 +76,54 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         cp_isolation=ENCODINGS,
         preemptive_behaviour=False,
     ).best()
-    if match is None:
-        raise UnicodeError("not UTF-8, UTF-16 or CP949 text; give its encoding, if it has another")
-    return str(match)
+    return None if match is None else match.encoding
 
 
-def read_text(path: FilePath, encoding: str | None = None) -> str:
-    """Read a file, unpacking `.gz`. A decomposed (NFD) file, and Hangul in any, is composed."""
-    try:
-        data = Path(path).read_bytes()
-        text = decode(gzip.decompress(data) if Path(path).suffix == ".gz" else data, encoding)
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise CorpusError(path, line, f"not {encoding} text: {error.reason}") from error
-    except (OSError, EOFError, zlib.error, UnicodeError, LookupError) as error:
-        raise CorpusError(path, None, getattr(error, "strerror", None) or str(error)) from error
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Decode UTF-8, UTF-16 with a byte order mark or CP949, or else the encoding given."""
+    return data.decode(encoding or _detect(data) or "utf_8").removeprefix("\ufeff")
+
+
+def decode_stream(stream: BinaryIO, encoding: str | None = None) -> TextIO:
+    """Like `decode`, by the stream's beginning. A byte that does not fit becomes `UNDECODED`."""
+    buffered = io.BufferedReader(stream, _SAMPLE_BYTES)  # type: ignore[type-var]
+    sample = buffered.peek()
+    # A full sample may end inside a character.
+    ends = range(len(sample), len(sample) - (4 if len(sample) == _SAMPLE_BYTES else 1), -1)
+    encoding = encoding or next(filter(None, (_detect(sample[:end]) for end in ends)), "utf_8")
+    return io.TextIOWrapper(buffered, encoding, errors="spacy_koref.mark")
+
+
+def compose(text: str) -> str:
+    """Compose a wholly decomposed (NFD) text, and the Hangul in any other."""
     if unicodedata.is_normalized("NFD", text):
         return unicodedata.normalize("NFC", text)
     # NFC on all of it would also replace the compatibility Hanja that corpora use.
     return JAMO.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+
+
+@contextmanager
+def blaming(path: FilePath) -> Iterator[None]:
+    """Turn a failure to open, unpack or decode a file into a `CorpusError` that names it."""
+    try:
+        yield
+    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+        raise CorpusError(path, None, getattr(error, "strerror", None) or str(error)) from error
+
+
+def read_text(path: FilePath, encoding: str | None = None) -> str:
+    """Read a file, unpacking `.gz`. A decomposed (NFD) file, and Hangul in any, is composed."""
+    with blaming(path):
+        data = Path(path).read_bytes()
+        try:
+            text = decode(gzip.decompress(data) if Path(path).suffix == ".gz" else data, encoding)
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            cause = f"not {encoding} text: {error.reason}" if encoding else NOT_TEXT
+            raise CorpusError(path, line, cause) from error
+        except LookupError as error:
+            raise CorpusError(path, None, str(error)) from error
+    return compose(text)
 
 
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[Line]:
@@ -83,7 +131,7 @@ def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[Line]:
     for number, text in enumerate(re.split(r"\r*\n|\r", read_text(path, encoding)), 1):
         line = Line(path, number, text)
         if "\0" in text:
-            raise line.error("NUL character: a binary file, or UTF-16 with no byte order mark")
+            raise line.error(HAS_NUL)
         yield line
 
 
@@ -99,19 +147,8 @@ def read_records(
 ) -> Iterator[tuple[Line, dict[str, Any]]]:
     """Yield the JSON object on each line that is not blank."""
     for line in read_lines(path, encoding):
-        if not line.text.strip():
-            continue
-        try:
-            value = json.loads(line.text)
-            # An escaped lone surrogate is legal JSON, but no Doc can hold it.
-            json.dumps(value, ensure_ascii=False).encode()
-        except json.JSONDecodeError as error:
-            raise line.error(f"invalid JSON at column {error.colno}: {error.msg}") from error
-        except (ValueError, RecursionError) as error:
-            raise line.error(f"unusable JSON: {error}") from error
-        if not isinstance(value, dict):
-            raise line.error("expected one JSON object a line")
-        yield line, value
+        if line.text.strip():
+            yield line, line.record()
 
 
 @contextmanager

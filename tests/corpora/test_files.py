@@ -80,7 +80,7 @@ def test_a_damaged_file_is_read_or_gives_a_located_error(clean_file):
 def test_bytes_that_are_not_text_are_refused_by_name(clean_file):
     name, path, file = clean_file
     file.write_bytes(b"\x89PNG\xff\xff\x80" * 9)
-    with pytest.raises(CorpusError, match=f"{file.name}: not UTF-8, UTF-16 or CP949"):
+    with pytest.raises(CorpusError, match=f"{file.name}:1: not UTF-8, UTF-16 or CP949"):
         list(FORMATS[name](path, Vocab()))
 
 

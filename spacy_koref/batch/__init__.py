@@ -1,0 +1,1 @@
+"""What `koref analyze` does with files, on one machine or on a cluster. It has no public names."""

@@ -1,0 +1,128 @@
+"""A Doc as plain data, which is a line of `--format json`, and back."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
+
+from ..amr.annotation import Record, get_penman, set_record
+from ..annotation import DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, set_clusters, set_speakers
+from ..coref.resolved import resolved_text
+from ..coref.views import coref_clusters
+from ..corpora.errors import FilePath
+from ..corpora.files import read_records
+from ..corpora.gold import Word, check_tree, make_doc
+from ..korean.phrases import eojeols
+
+
+def to_record(doc: Doc) -> dict[str, Any]:
+    """Offsets are characters of the text, and a head is an index in its own list."""
+    sentences = doc.sents if doc.has_annotation("SENT_START") else [doc[:]]
+    return {
+        "id": doc.user_data.get(DOC_ID),
+        "text": doc.text,
+        "resolved_text": resolved_text(doc),
+        "tokens": [
+            {
+                "text": token.text,
+                "start": token.idx,
+                "end": token.idx + len(token),
+                "lemma": token.lemma_,
+                "tag": token.tag_,
+                "pos": token.pos_,
+                "head": token.head.i,
+                "dep": token.dep_,
+            }
+            for token in doc
+        ],
+        "sentences": [_sentence(sentence) for sentence in sentences if sentence.text.strip()],
+        "turns": [_extent(turn, speaker=turn.label_) for turn in doc.spans.get(SPEAKERS_KEY, ())],
+        "arcs": _eojeol_arcs(doc) if doc.has_annotation("DEP") else [],
+        "entities": [_extent(entity, label=entity.label_) for entity in doc.ents],
+        "mentions": [_extent(m, label=m.label_) for m in doc.spans.get(MENTIONS_KEY, ())],
+        "chains": [
+            {
+                "main": _extent(chain.main),
+                "mentions": [
+                    _extent(mention, score=score and round(score, 3))
+                    for mention, score in zip(chain, chain.scores)
+                ],
+            }
+            for chain in coref_clusters(doc)
+        ],
+    }
+
+
+def _extent(span: Span, **more: Any) -> dict[str, Any]:
+    return {"text": span.text, "start": span.start_char, "end": span.end_char, **more}
+
+
+def _sentence(sentence: Span) -> dict[str, Any]:
+    if (graph := get_penman(sentence)) is None:
+        return _extent(sentence)
+    import penman
+    from penman.models.amr import model
+
+    graph.metadata = {}
+    return _extent(sentence, amr=penman.encode(graph, model=model))
+
+
+def _eojeol_arcs(doc: Doc) -> list[dict[str, Any]]:
+    """Each eojeol with its label and its head's index in this list, or None for a root."""
+    spans = eojeols(doc)
+    number_of = {token.i: number for number, eojeol in enumerate(spans) for token in eojeol}
+    return [
+        _extent(span, head=None if root.head == root else number_of.get(root.head.i), dep=root.dep_)
+        for span in spans
+        for root in [span.root]
+    ]
+
+
+def read_analyses(path: FilePath, vocab: Vocab, *, encoding: str | None = None) -> Iterator[Doc]:
+    """Read the output of `--format json` back, so that it can be scored."""
+    import penman
+
+    for line, record in read_records(path, encoding):
+        try:
+            tokens = record["tokens"]
+            heads = [line.integer(token["head"], "a head") for token in tokens]
+            roots_at_zero = [0 if head == i else head + 1 for i, head in enumerate(heads)]
+            check_tree(roots_at_zero, [line] * len(heads))
+            doc = _from_record(record, vocab)
+        except KeyError as error:
+            raise line.error(f"no {error} field: is this from `koref analyze`?") from error
+        except (TypeError, ValueError, IndexError, OverflowError, penman.DecodeError) as error:
+            cause = getattr(error, "cause", error)
+            raise line.error(f"not a record of `koref analyze`: {cause}") from error
+        yield doc
+
+
+def _from_record(record: dict[str, Any], vocab: Vocab) -> Doc:
+    import penman
+
+    starts = {sentence["start"] for sentence in record["sentences"]}
+    words = [
+        Word(t["start"], t["end"], t["lemma"], t["pos"], t["tag"], dep=t["dep"])
+        for t in record["tokens"]
+    ]
+    for word, token in zip(words, record["tokens"]):
+        word.head, word.starts_sentence = token["head"] if word.dep else None, word.start in starts
+    doc = make_doc(vocab, record["text"], words, record["id"])
+    if doc.text != record["text"]:
+        raise ValueError("the tokens do not spell the text")
+
+    def span(part: dict[str, Any]) -> Span:
+        if (found := doc.char_span(part["start"], part["end"], part.get("label", ""))) is None:
+            raise ValueError(f"characters {part['start']} to {part['end']} are not whole tokens")
+        return found
+
+    doc.set_ents([span(entity) for entity in record["entities"]], default="outside")
+    doc.spans[MENTIONS_KEY] = [span(mention) for mention in record["mentions"]]
+    set_clusters(doc, [map(span, chain["mentions"]) for chain in record["chains"]])
+    set_speakers(doc, [(turn["start"], turn["end"], turn["speaker"]) for turn in record["turns"]])
+    for sentence in record["sentences"]:
+        if "amr" in sentence:
+            penman.parse(sentence["amr"])
+            set_record(span(sentence), Record(sentence["amr"], "parsed"))
+    return doc

@@ -1,16 +1,18 @@
 """The `koref_ner` component."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example
+from spacy.training import Example, validate_examples
 
 from ..annotation import TokenIndex
-from ..glue.model import TaskModel
+from ..glue.model import TaskModel, get_shim
 from ..glue.pipe import Scorer, TaskPipe
 from ..words import is_blank, sentence_lengths
+from .growth import add_label_weights
 from .tagging import UNKNOWN, Entity, write_entity
 
 _INSIDE, _OUTSIDE, _BEGIN = 1, 2, 3  # spaCy's ENT_IOB values
@@ -34,6 +36,35 @@ def make_ner(nlp: Language, name: str, model: TaskModel, scorer: Scorer | None) 
 
 class EntityTagger(TaskPipe):
     """Finds entities. Those already on the Doc, as from an entity ruler, are kept."""
+
+    def add_label(self, label: str) -> int:
+        """Add a label and keep what has been learnt. Returns 1 if it is new, as spaCy's do."""
+        if not isinstance(label, str) or not label:
+            raise ValueError(f"An entity label is a string that is not empty, not {label!r}.")
+        if label in self.labels:
+            return 0
+        if get_shim(self.model).is_built:
+            add_label_weights(self.model)
+        self.cfg["labels"] = [*self.labels, label]
+        return 1
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: Iterable[str] | None = None,
+    ) -> None:
+        added = () if get_shim(self.model).is_built else self.labels
+        super().initialize(get_examples, nlp=nlp, labels={*added, *(labels or ())})
+
+    def update(self, examples: Iterable[Example], **options: Any) -> dict[str, float]:
+        """Labels that the examples bring are added first."""
+        examples = list(examples)
+        validate_examples(examples, "EntityTagger.update")
+        for label in sorted({entity.label_ for eg in examples for entity in eg.reference.ents}):
+            self.add_label(label)
+        return super().update(examples, **options)
 
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
         labels, lost, total = set(self.labels), 0, 0

@@ -25,9 +25,10 @@ vars:
   dropout: 0.5
   suffix: ""
   # Steps must be a multiple of eval_frequency, or the last ones are never evaluated.
-  steps: 2400
+  crf_steps: 2400
+  stack_steps: 1800
   eval_frequency: 600
-  short_steps: 400
+  short_steps: 300
   downloads: "../../assets/downloads"
   corpus: "corpus"
   training: "training"
@@ -95,7 +96,7 @@ commands:
         --paths.train ${vars.corpus}/${vars.name}/train.spacy
         --paths.dev ${vars.corpus}/${vars.name}/dev.spacy
         --paths.vectors ${vars.vectors} --nlp.lang ${vars.lang}
-        --training.max_steps ${vars.steps} --training.eval_frequency ${vars.eval_frequency}
+        --training.max_steps ${vars.crf_steps} --training.eval_frequency ${vars.eval_frequency}
         --components.ner.model.tok2vec.word_rows ${vars.word_rows}
         --components.ner.model.tok2vec.pretrained ${vars.pretrained}
         --components.ner.model.tok2vec.characters ${vars.characters}
@@ -116,7 +117,7 @@ commands:
         --paths.train ${vars.corpus}/${vars.name}/train.spacy
         --paths.dev ${vars.corpus}/${vars.name}/dev.spacy
         --paths.vectors ${vars.vectors} --nlp.lang ${vars.lang}
-        --training.max_steps ${vars.steps} --training.eval_frequency ${vars.eval_frequency}
+        --training.max_steps ${vars.stack_steps} --training.eval_frequency ${vars.eval_frequency}
         --components.ner.model.tok2vec.word_rows ${vars.word_rows}
         --components.ner.model.tok2vec.pretrained ${vars.pretrained}
         --components.ner.model.tok2vec.characters ${vars.characters}

@@ -44,3 +44,12 @@ def test_the_optimizers_averages_reach_the_module(shim):
     with shim.use_params(optimizer.averages):
         assert not torch.equal(shim.module.weight, trained)
     assert torch.equal(shim.module.weight, trained)
+
+
+def test_training_a_copy_leaves_the_original_alone(shim):
+    optimizer, copy = Adam(0.1, use_averages=True), shim.copy()
+    before = shim.module.weight.detach().clone()
+    copy.module(torch.ones(32)).sum().backward()
+    copy.finish_update(optimizer)
+    with shim.use_params(optimizer.averages):
+        assert torch.equal(shim.module.weight, before)

@@ -6,8 +6,11 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..korean.morphemes import Morphemes
+from ..korean.referents import Kind
 from .candidates import Candidate
+from .clustering import choose_links
 from .cues import CueGroup, mention_cues, pair_cues
+from .links import Link
 from .pairs import Pairs
 from .rules import apply_rules, gender_agreement
 from .table import MentionTable
@@ -27,6 +30,14 @@ class Analysis:
         self.mention_cues = mention_cues(self.table, self.pairs, self.rules, groups)
         self.pair_cues = pair_cues(self.table, self.pairs, self.rules, groups)
 
+    @property
+    def is_anaphoric(self) -> np.ndarray:
+        return self.table.kind >= Kind.DEMONSTRATIVE
+
+    def anchors(self) -> np.ndarray:
+        """Each candidate's first and last token, and the word that it depends on."""
+        return np.stack([self.table.core_start, self.table.end - 1, self.table.governor], axis=1)
+
     def prior_odds(self) -> np.ndarray:
         """A factor for each pair's learnt odds. The corpora have little modern, everyday text,
         where the rules and a name's gender are more reliable than the network learns.
@@ -43,6 +54,9 @@ class Analysis:
         floor = np.zeros(self.table.size)
         floor[self.pairs.mention[self.rules > 0]] = "rules" in self.groups
         return floor * ~(self.table.is_modifier & self.table.is_name)
+
+    def choose_links(self, options: list[Link], threshold: float) -> list[Link]:
+        return choose_links(self.table, options, threshold)
 
     def ruled(self) -> list[tuple[int, int, int]]:
         """The (mention, antecedent, rule) links that the rules make."""

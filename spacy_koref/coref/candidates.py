@@ -60,6 +60,17 @@ def gather(
     return candidates
 
 
+def gather_english(doc: Doc, sources: Collection[Source], listed: Listed) -> list[tuple[int, int]]:
+    """Every extent of every source. An English head may be anywhere, so they go by their starts."""
+    _check_requirements(doc, sources)
+    extents = set(listed) if "mentions" in sources else set()
+    if "entities" in sources:
+        extents.update((entity.start, entity.end) for entity in doc.ents)
+    if "phrases" in sources:
+        extents.update((chunk.start, chunk.end) for chunk in doc.noun_chunks)
+    return sorted(extents, key=lambda extent: (extent[0], -extent[1]))
+
+
 def _check_requirements(doc: Doc, sources: Collection[Source]) -> None:
     for source, attribute, component in (
         ("entities", "ENT_IOB", "ner"),

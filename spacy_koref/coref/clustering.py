@@ -1,6 +1,7 @@
 """From scored pairs to chains: each mention joins its likeliest chain, unless they contradict."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
@@ -14,14 +15,14 @@ from .table import NOBODY, MentionTable
 
 
 @dataclass(slots=True)
-class _Profile:
+class Profile:
     """What is certain about a chain's referent. None is unknown."""
 
-    gender: Gender | None
+    gender: int | None
     full_name: str | None
     participant: int | None
 
-    def absorb(self, other: "_Profile") -> bool:
+    def absorb(self, other: "Profile") -> bool:
         """Take on what the other knows, unless the two disagree."""
         both = [(getattr(self, name), getattr(other, name)) for name in self.__slots__]
         if any(own != theirs and None not in (own, theirs) for own, theirs in both):
@@ -32,14 +33,27 @@ class _Profile:
 
 
 def choose_links(table: MentionTable, options: list[Link], threshold: float) -> list[Link]:
+    def describe(index: int) -> Profile:
+        return _profile(table.referents[index], int(table.participant[index]))
+
+    return join_chains(table.size, _certain_links(table), describe, options, threshold)
+
+
+def join_chains(
+    size: int,
+    certain: list[tuple[int, int]],
+    describe: Callable[[int], Profile],
+    options: list[Link],
+    threshold: float,
+) -> list[Link]:
     """`options` are sorted by mention. Those that lead into one chain add their probabilities."""
-    sets = DisjointSets(table.size)
-    profiles: dict[int, _Profile] = {}
+    sets = DisjointSets(size)
+    profiles: dict[int, Profile] = {}
     links: list[Link] = []
 
-    def profile(index: int) -> _Profile:
+    def profile(index: int) -> Profile:
         if index not in profiles:
-            profiles[index] = _profile(table.referents[index], int(table.participant[index]))
+            profiles[index] = describe(index)
         return profiles[index]
 
     def link(mention: int, antecedent: int, score: float) -> bool:
@@ -50,7 +64,7 @@ def choose_links(table: MentionTable, options: list[Link], threshold: float) -> 
         links.append((mention, antecedent, score))
         return True
 
-    for mention, antecedent in _certain_links(table):
+    for mention, antecedent in certain:
         link(mention, antecedent, 1.0)
     for mention, own_options in groupby(options, key=itemgetter(0)):
         chains: dict[int, float] = defaultdict(float)
@@ -76,11 +90,11 @@ def _certain_links(table: MentionTable) -> list[tuple[int, int]]:
     return links
 
 
-def _profile(referent: Referent, participant: int) -> _Profile:
+def _profile(referent: Referent, participant: int) -> Profile:
     name = "".join(referent.name)
     is_initial = referent.kind == Kind.TITLED and len(name) == 1 and name.isascii()
     is_full = len(name) == 3 and referent.category == Category.PERSON and split_korean_name(name)
-    return _Profile(
+    return Profile(
         referent.gender if referent.gender in (Gender.MALE, Gender.FEMALE) else None,
         name if is_full or is_initial else None,
         None if participant == NOBODY else participant,

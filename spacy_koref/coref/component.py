@@ -10,17 +10,25 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..annotation import FULL_SCOPE, LINKS_ONLY, MENTIONS_KEY, get_scope, has_coreference
+from ..annotation import (
+    FULL_SCOPE,
+    LINKS_ONLY,
+    MENTIONS_KEY,
+    get_scope,
+    get_speakers,
+    has_coreference,
+)
 from ..glue.model import TaskModel
 from ..glue.pipe import Scorer, TaskPipe
 from ..korean.morphemes import Morphemes
 from . import views  # noqa: F401 (adds the Doc and Span extensions)
 from .analysis import Analysis
-from .candidates import Listed, Source, gather, listed_mentions
-from .clustering import choose_links
+from .candidates import Listed, Source, gather, gather_english, listed_mentions
+from .english_analysis import EnglishAnalysis
 from .gold import gold_entities, label_candidates
 from .links import write_chains
-from .network import Candidates, Gold, Resolution
+from .network import AnyAnalysis, Candidates, Gold, Resolution
+from .table import number_keys
 
 # Training prepares an example once, and again only if the components before us answer otherwise.
 _prepared: WeakKeyDictionary[Doc, tuple[int, tuple[Candidates, Gold] | None]] = WeakKeyDictionary()
@@ -105,12 +113,24 @@ class CoreferenceResolver(TaskPipe):
         return self._candidates(doc, listed)
 
     def _candidates(self, doc: Doc, listed: Listed) -> Candidates | None:
-        tokens = Morphemes(doc)
-        if not (found := gather(doc, tokens, self.candidates, listed)):
-            return None
         cues = self.model.attrs.get("cues")
-        analysis = None if cues is None else Analysis(doc, tokens, found, cues)
-        return Candidates(np.array([candidate[:2] for candidate in found]), analysis)
+        analysis: AnyAnalysis | None = None
+        if self.vocab.lang == "en":
+            extents = np.array(gather_english(doc, self.candidates, listed))
+            if len(extents) and cues is not None:
+                analysis = EnglishAnalysis(doc, extents, cues)
+        else:
+            tokens = Morphemes(doc)
+            found = gather(doc, tokens, self.candidates, listed)
+            extents = np.array([candidate[:2] for candidate in found])
+            if found and cues is not None:
+                analysis = Analysis(doc, tokens, found, cues)
+        if not len(extents):
+            return None
+        speakers = None
+        if self.model.attrs.get("speakers"):
+            speakers = number_keys(get_speakers(doc))[extents[:, 0]]
+        return Candidates(extents, analysis, speakers)
 
     def _prepare_gold(self, example: Example) -> tuple[Candidates, Gold] | None:
         doc, gold = example.predicted, example.reference
@@ -118,7 +138,8 @@ class CoreferenceResolver(TaskPipe):
             return None
         listed = listed_mentions(doc, self.mentions_key) if self.mentions_key in doc.spans else None
         annotation = doc.to_array(["ORTH", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]).tobytes()
-        settings = (listed, self.candidates, self.model.attrs.get("cues"), self.labels)
+        inputs = [self.model.attrs.get(name) for name in ("cues", "speakers")]
+        settings = (listed, self.candidates, inputs, self.labels)
         fingerprint = hash((annotation, repr(settings)))
         if _prepared.get(gold, (None,))[0] != fingerprint:
             _prepared[gold] = fingerprint, self._label(doc, gold, listed)
@@ -138,7 +159,7 @@ class CoreferenceResolver(TaskPipe):
         if prediction is None:
             write_chains(doc, [], [])
             return
-        (extents, analysis), options, is_mention = prediction
+        (extents, analysis, _), options, is_mention = prediction
         if not self.filter_mentions:
             is_mention = np.ones_like(is_mention)
         elif analysis is not None:
@@ -148,6 +169,6 @@ class CoreferenceResolver(TaskPipe):
         if analysis is None:
             links = [link for link in links if link[2] >= self.threshold]
         else:
-            links = choose_links(analysis.table, links, self.threshold)
+            links = analysis.choose_links(links, self.threshold)
         alone = np.flatnonzero(is_mention >= 0.5).tolist() if self.singletons else ()
         write_chains(doc, [(start, end) for start, end in extents.tolist()], links, alone)

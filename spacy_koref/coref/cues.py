@@ -17,16 +17,16 @@ ROWS_PER_CUE = 192
 MENTION_CUES, PAIR_CUES = 16, 21
 
 _BUCKETS = np.searchsorted([0, 1, 2, 3, 4, 6, 9, 14, 24, 48], np.arange(64))
-_BUCKET_COUNT = 11
+BUCKET_COUNT = 11
 Cues = list[tuple[CueGroup | None, np.ndarray]]
 
 
-def _bucket(values: np.ndarray) -> np.ndarray:
+def bucket(values: np.ndarray) -> np.ndarray:
     """0 to 10, about logarithmic."""
     return _BUCKETS[np.minimum(np.abs(values), len(_BUCKETS) - 1)]
 
 
-def _rows(cues: Cues, groups: Collection[CueGroup]) -> np.ndarray:
+def cue_rows(cues: Cues, groups: Collection[CueGroup]) -> np.ndarray:
     table = np.zeros((len(cues), len(cues[0][1])), dtype=np.int32)
     for number, (group, values) in enumerate(cues):
         table[number] = (values if group is None or group in groups else 0) + number * ROWS_PER_CUE
@@ -42,10 +42,10 @@ def mention_cues(
     best_match[pairs.mention[strongest]] = pairs.match[strongest]
     rule[pairs.mention[rules > 0]] = rules[rules > 0]
     recalled[pairs.antecedent[rules > 0]] = rules[rules > 0]
-    repeats = _bucket(np.bincount(table.text)[table.text] - 1)
+    repeats = bucket(np.bincount(table.text)[table.text] - 1)
     is_topical = table.text == table.text[topic_of(table)]
     cues: Cues = [
-        (None, _bucket(table.end - table.core_start)),
+        (None, bucket(table.end - table.core_start)),
         ("agreement", table.kind * len(Category) + table.category),
         ("agreement", table.gender * 2 + table.plural),
         ("agreement", table.pronoun % ROWS_PER_CUE),
@@ -62,7 +62,7 @@ def mention_cues(
         ("rules", rule),
         ("rules", recalled),
     ]
-    return _rows(cues, groups)
+    return cue_rows(cues, groups)
 
 
 def pair_cues(
@@ -71,7 +71,7 @@ def pair_cues(
     """Embedding rows, (pairs, PAIR_CUES)."""
     i, j, match = pairs.mention, pairs.antecedent, pairs.match
     kind, other_kind = table.kind[i], table.kind[j]
-    sentences = _bucket(table.sentence[i] - table.sentence[j])
+    sentences = bucket(table.sentence[i] - table.sentence[j])
     people, subjects = np.cumsum(table.is_person), np.cumsum(table.is_person & table.is_subject)
     named = np.cumsum(table.is_person & table.is_subject & ~table.is_pronoun)
     # 0 for most, then first, second and third person
@@ -84,20 +84,20 @@ def pair_cues(
         (choice == chosen[j]) | (table.text[choice] == table.text[j]) | (chosen[choice] == j)
     )
     categories = table.category[i] * len(Category) + table.category[j]
-    subjects_between = _bucket(subjects[i - 1] - subjects[j]) * 2 + table.is_subject[j]
+    subjects_between = bucket(subjects[i - 1] - subjects[j]) * 2 + table.is_subject[j]
     last_speaker = _speaker_roles(table, i, j, -1) // 4
     cues: Cues = [
         (None, sentences * 3 + np.minimum(np.abs(table.line[i] - table.line[j]), 2)),
-        (None, _bucket((table.core_start[i] - table.end[j]) // 2) * 2 + (j > i)),
+        (None, bucket((table.core_start[i] - table.end[j]) // 2) * 2 + (j > i)),
         ("wording", match * len(Kind) + kind),
         ("wording", match * len(Kind) + other_kind),
-        ("wording", match * _BUCKET_COUNT + sentences),
+        ("wording", match * BUCKET_COUNT + sentences),
         ("agreement", kind * len(Kind) + other_kind),
         ("agreement", categories * 2 + table.is_name[j]),
         ("agreement", (table.gender[i] * len(Gender) + table.gender[j]) * 2 + table.is_pronoun[i]),
         ("agreement", (table.plural[i] * 2 + table.plural[j]) * len(Kind) + kind),
         ("salience", table.case[i] * len(Case) + table.case[j]),
-        ("salience", _bucket(people[i] - people[j]) * len(Kind) + kind),
+        ("salience", bucket(people[i] - people[j]) * len(Kind) + kind),
         ("salience", subjects_between * 4 + person[kind]),
         ("salience", _syntax(table, i, j) * len(Kind) + kind),
         ("salience", (table.text[j] == table.text[topic_of(table)]) * len(Kind) + kind),
@@ -111,10 +111,10 @@ def pair_cues(
             + person[kind] * len(Kind)
             + other_kind,
         ),
-        ("rules", rules * _BUCKET_COUNT + sentences),
+        ("rules", rules * BUCKET_COUNT + sentences),
         ("rules", (shares_choice + 1) * (choice != NOBODY) * len(Kind) + kind),
     ]
-    return _rows(cues, groups)
+    return cue_rows(cues, groups)
 
 
 def _syntax(table: MentionTable, i: np.ndarray, j: np.ndarray) -> np.ndarray:

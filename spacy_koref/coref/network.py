@@ -9,14 +9,17 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ..nn.sequences import as_index
 from .analysis import Analysis
+from .english_analysis import EnglishAnalysis
 from .links import Link
 
 UNMARKED = -1
+AnyAnalysis = Analysis | EnglishAnalysis
 
 
 class Candidates(NamedTuple):
     extents: np.ndarray  # (candidates, 2) tokens
-    analysis: Analysis | None
+    analysis: AnyAnalysis | None
+    speakers: np.ndarray | None = None  # a number for each candidate, if the model asks
 
 
 class Gold(NamedTuple):

@@ -27,12 +27,12 @@ class Pairs:
         askers = np.flatnonzero(anaphoric | (table.case == Case.COPULA) | table.is_person)
         parts = [
             worded[:, :2],
-            _latest(salient, everyone, _NEIGHBOURS),
-            _latest(salient & (table.kind != Kind.NUMERIC), salient, _SALIENT_FOR_NAMES),
-            _latest(anaphoric, salient, _SALIENT_FOR_ANAPHORS),
-            _latest(table.is_person, table.is_person | unknown_name, _PEOPLE),
-            _latest(table.is_person, table.is_person & table.is_name, _SALIENT_FOR_NAMES),
-            _latest(anaphoric, table.is_subject, _SALIENT_FOR_NAMES),
+            latest(salient, everyone, _NEIGHBOURS),
+            latest(salient & (table.kind != Kind.NUMERIC), salient, _SALIENT_FOR_NAMES),
+            latest(anaphoric, salient, _SALIENT_FOR_ANAPHORS),
+            latest(table.is_person, table.is_person | unknown_name, _PEOPLE),
+            latest(table.is_person, table.is_person & table.is_name, _SALIENT_FOR_NAMES),
+            latest(anaphoric, table.is_subject, _SALIENT_FOR_NAMES),
             np.stack([quoted, table.quoted_speaker[quoted]], axis=1),
             np.stack([askers, np.full(len(askers), topic_of(table))], axis=1)[
                 askers > topic_of(table)
@@ -65,7 +65,7 @@ def topic_of(table: MentionTable) -> int:
     return int(table.is_subject.argmax())
 
 
-def _latest(askers: np.ndarray, offered: np.ndarray, count: int) -> np.ndarray:
+def latest(askers: np.ndarray, offered: np.ndarray, count: int) -> np.ndarray:
     """Pair each asking candidate with the last `count` offered before it."""
     asking, available = np.flatnonzero(askers), np.flatnonzero(offered)
     positions = available.searchsorted(asking)[:, None] - np.arange(1, count + 1)

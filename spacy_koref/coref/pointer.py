@@ -22,18 +22,28 @@ _DISTANCES = 24
 
 @registry.architectures("spacy_koref.MentionPointer.v1")
 def build_mention_pointer(
-    tok2vec: Tok2Vec, width: int = 192, dropout: float = 0.25, precision: Precision = "auto"
+    tok2vec: Tok2Vec,
+    width: int = 192,
+    dropout: float = 0.25,
+    speakers: bool = False,
+    precision: Precision = "auto",
 ) -> TaskModel:
-    factory = partial(MentionPointer, width=width, dropout=dropout)
-    return task_model("mention_pointer", tok2vec, factory, precision)
+    factory = partial(MentionPointer, width=width, dropout=dropout, speakers=speakers)
+    model = task_model("mention_pointer", tok2vec, factory, precision)
+    model.attrs["speakers"] = speakers
+    return model
 
 
 class MentionPointer(nn.Module):
     """A mention is the mean of its tokens. It attends to itself and to every later mention of
     the document, a block of rows at a time, so that no chain is cut and memory stays bounded.
+
+    With `speakers`, a second query addresses what others say: my "I" is your "you".
     """
 
-    def __init__(self, *, input_width: int, scopes: int, width: int, dropout: float) -> None:
+    def __init__(
+        self, *, input_width: int, scopes: int, width: int, dropout: float, speakers: bool
+    ) -> None:
         super().__init__()
         self.project = nn.Linear(input_width, width)
         self.context = BiRNN(width, width)
@@ -43,6 +53,7 @@ class MentionPointer(nn.Module):
         self.key.weight.data.copy_(nn.init.eye_(self.query.weight))
         self.distances = nn.Linear(width, _DISTANCES)
         self.filter = MentionFilter(token_width=input_width, width=width, scopes=scopes)
+        self.query_across = nn.Linear(width, width) if speakers else None
         self.dropout = dropout
 
     def mention_vectors(self, vectors: list[Tensor], inputs: list[Candidates]) -> list[Tensor]:
@@ -51,18 +62,24 @@ class MentionPointer(nn.Module):
         tokens = self.project(dropout(torch.cat(vectors), self.dropout, self.training))
         states = (self.context(tokens, np.concatenate(windows)) + tokens).float()
         means = []
-        for doc, (extents, _) in zip(states.split(sizes), inputs):
+        for doc, (extents, *_) in zip(states.split(sizes), inputs):
             sums = take(nn.functional.pad(doc.cumsum(dim=0), (0, 0, 1, 0)), extents)
             means.append((sums[:, 1] - sums[:, 0]) / as_index(np.diff(extents), doc))
         return [dropout(mean, self.dropout / 2, self.training) for mean in means]
 
-    def score_blocks(self, mentions: Tensor) -> Iterator[tuple[int, Tensor]]:
+    def score_blocks(
+        self, mentions: Tensor, speakers: np.ndarray | None
+    ) -> Iterator[tuple[int, Tensor]]:
         """The first row of each block, and its rows' scores for the mentions from there on."""
         queries, keys = self.query(mentions), self.key(mentions)
         by_distance = self.distances(mentions).float()
         for first in range(0, len(mentions), _BLOCK):
             rows = slice(first, first + _BLOCK)
             scores = (queries[rows] @ keys[first:].T).float() / keys.shape[1] ** 0.5
+            if self.query_across is not None and speakers is not None:
+                across = (self.query_across(mentions[rows]) @ keys[first:].T).float()
+                differ = as_index(speakers[rows, None] != speakers[first:], scores)
+                scores = scores + differ * across / keys.shape[1] ** 0.5
             ahead = np.arange(scores.shape[1]) - np.arange(len(scores))[:, None]
             buckets = (2 * np.log2(ahead.clip(0) + 1)).astype(np.int64).clip(max=_DISTANCES - 1)
             scores = scores + by_distance[rows].gather(1, as_index(buckets, scores))
@@ -70,11 +87,13 @@ class MentionPointer(nn.Module):
 
     def loss(self, vectors: list[Tensor], inputs: list[Candidates], targets: list[Gold]) -> Tensor:
         total = vectors[0].new_zeros(())
-        for tokens, mentions, gold in zip(vectors, self.mention_vectors(vectors, inputs), targets):
+        for tokens, mentions, candidates, gold in zip(
+            vectors, self.mention_vectors(vectors, inputs), inputs, targets
+        ):
             total = total + self.filter.loss(tokens, mentions, gold)
             following = _next_mentions(gold.entities)
             known = (gold.entities != UNMARKED) | gold.is_complete
-            for first, scores in self.score_blocks(mentions):
+            for first, scores in self.score_blocks(mentions, candidates.speakers):
                 wanted = np.where(known, following - first, -100)[first : first + _BLOCK]
                 total = total + nn.functional.cross_entropy(
                     scores, as_index(wanted, scores), reduction="sum"
@@ -87,7 +106,7 @@ class MentionPointer(nn.Module):
             vectors, self.mention_vectors(vectors, inputs), inputs
         ):
             options = []
-            for first, scores in self.score_blocks(mentions):
+            for first, scores in self.score_blocks(mentions, candidates.speakers):
                 probabilities = scores.softmax(dim=1)
                 goes_on = (1 - probabilities.diagonal()).tolist()
                 for row, column in enumerate(probabilities.argmax(dim=1).tolist()):

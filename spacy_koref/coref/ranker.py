@@ -1,4 +1,4 @@
-"""Antecedent ranking over pruned pairs, from Korean cues and the encoder's vectors."""
+"""Antecedent ranking over pruned pairs, from Korean or English cues and the encoder's vectors."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,11 +10,9 @@ from torch import Tensor, nn
 
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
-from ..korean.referents import Kind
 from ..nn.sequences import as_index, dropout, take
-from .analysis import Analysis
 from .cues import CUE_GROUPS, MENTION_CUES, PAIR_CUES, ROWS_PER_CUE, CueGroup
-from .network import UNMARKED, Candidates, Gold, MentionFilter, Resolution
+from .network import UNMARKED, AnyAnalysis, Candidates, Gold, MentionFilter, Resolution
 
 _PAIRS_AT_ONCE = 8192
 _NEGLIGIBLE = 0.02
@@ -54,17 +52,16 @@ class AntecedentRanker(nn.Module):
         self.filter = MentionFilter(token_width=input_width, width=width, scopes=scopes)
         self.dropout = dropout
 
-    def mention_vectors(self, tokens: Tensor, analysis: Analysis) -> Tensor:
-        """From a candidate's first and last token, the word that it depends on, and its cues."""
-        table = analysis.table
-        picked = take(tokens, np.stack([table.core_start, table.end - 1, table.governor], axis=1))
+    def mention_vectors(self, tokens: Tensor, analysis: AnyAnalysis) -> Tensor:
+        """From three of the tokens' vectors, and the candidate's cues."""
+        picked = take(tokens, analysis.anchors())
         words = self.words(dropout(picked.flatten(1), self.dropout, self.training))
         if self.training:  # the corpora are small: the cues must be able to stand alone
             words = words * (torch.rand(len(words), 1, device=words.device) >= self.dropout)
         cues = self.mention_cues(as_index(analysis.mention_cues, tokens))
         return dropout((words + cues).relu(), self.dropout, self.training)
 
-    def link_odds(self, mentions: Tensor, analysis: Analysis) -> Tensor:
+    def link_odds(self, mentions: Tensor, analysis: AnyAnalysis) -> Tensor:
         """Each pair's odds against having no antecedent."""
         pairs, askers, offers = (
             analysis.pairs,
@@ -85,14 +82,14 @@ class AntecedentRanker(nn.Module):
     def loss(self, vectors: list[Tensor], inputs: list[Candidates], targets: list[Gold]) -> Tensor:
         """The likelihood of any right antecedent. An unmarked candidate's link is unknown."""
         total = vectors[0].new_zeros(())
-        for tokens, (_, analysis), gold in zip(vectors, inputs, targets):
+        for tokens, (_, analysis, _), gold in zip(vectors, inputs, targets):
             assert analysis is not None
             entities, pairs = gold.entities, analysis.pairs
             mentions = self.mention_vectors(tokens, analysis)
             odds = self.link_odds(mentions, analysis)
             marked = entities != UNMARKED
             if gold.scope is None:  # an undecided pronoun may well belong to the same chain
-                undecided = ~marked & (analysis.table.kind >= Kind.DEMONSTRATIVE)
+                undecided = ~marked & analysis.is_anaphoric
                 odds = odds * as_index(~undecided[pairs.antecedent], odds)
             all_odds = 1 + _sum_by(odds, pairs.mention, len(entities))
             is_right = (entities[pairs.mention] == entities[pairs.antecedent]) & marked[

@@ -10,6 +10,11 @@ from .klue_dp import read_klue_dp
 from .klue_ner import read_klue_ner
 from .koconovel import read_koconovel
 from .projection import project_chains
+from .universal_anaphora import (
+    format_universal_anaphora,
+    read_universal_anaphora,
+    write_universal_anaphora,
+)
 from .wikiextractor import Article, read_articles, read_wikiextractor
 
 __all__ = [
@@ -21,6 +26,7 @@ __all__ = [
     "format_conll2012",
     "format_conllu",
     "format_jsonlines",
+    "format_universal_anaphora",
     "project_chains",
     "read_articles",
     "read_conll2012",
@@ -29,8 +35,10 @@ __all__ = [
     "read_klue_dp",
     "read_klue_ner",
     "read_koconovel",
+    "read_universal_anaphora",
     "read_wikiextractor",
     "write_conll2012",
     "write_conllu",
     "write_jsonlines",
+    "write_universal_anaphora",
 ]

@@ -12,6 +12,7 @@ from .klue_dp import read_klue_dp
 from .klue_ner import read_klue_ner
 from .koconovel import read_koconovel
 from .penman import format_penman, read_penman
+from .universal_anaphora import format_universal_anaphora, read_universal_anaphora
 from .wikiextractor import read_wikiextractor
 
 # Each is called as reader(path, vocab, encoding=None, losses=None).
@@ -23,6 +24,7 @@ FORMATS: dict[str, Callable[..., Iterator[Doc]]] = {
     "conll2012": read_conll2012,
     "jsonlines": read_jsonlines,
     "penman": read_penman,
+    "universal-anaphora": read_universal_anaphora,
     "wikiextractor": read_wikiextractor,
 }
 
@@ -32,4 +34,5 @@ FORMATTERS: dict[str, Callable[..., str]] = {
     "conll2012": format_conll2012,
     "jsonlines": format_jsonlines,
     "penman": format_penman,
+    "universal-anaphora": format_universal_anaphora,
 }

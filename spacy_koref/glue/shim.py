@@ -45,6 +45,12 @@ class TorchShim(Shim):
     def device(self) -> torch.device:
         return next(self.module.parameters()).device
 
+    def copy(self) -> "TorchShim":
+        copied = super().copy()
+        # The optimizer knows weights by this id: a copy's averages must not reach the original.
+        copied.id = Shim(None).id
+        return copied
+
     def build(self, **sizes: Any) -> None:
         self.cfg = sizes
         self._model = self.factory(**sizes).to(get_torch_default_device()).eval()

@@ -1,11 +1,13 @@
 """The `koref_mentions` component."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from spacy.vocab import Vocab
 
 from ..annotation import (
     LINKS_ONLY,
@@ -31,21 +33,38 @@ from .label_attention import Found
             "@architectures": "spacy_koref.BracketTagger.v1",
             "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
         },
+        "scopes": None,
         "scorer": {"@scorers": "spacy_koref.MentionScorer.v1"},
     },
     default_score_weights={"mentions_f": 1.0, "mentions_p": 0.0, "mentions_r": 0.0},
 )
 def make_mentions(
-    nlp: Language, name: str, model: TaskModel, scorer: Scorer | None
+    nlp: Language, name: str, model: TaskModel, scopes: Sequence[str] | None, scorer: Scorer | None
 ) -> "MentionTagger":
-    return MentionTagger(nlp.vocab, model, name, scorer)
+    return MentionTagger(nlp.vocab, model, name, scorer, scopes=scopes)
 
 
 class MentionTagger(TaskPipe):
     """Finds nested mentions. Its labels are the scopes of its training corpora.
 
     A span that only one of several scopes finds is labelled with that scope.
+
+    scopes: those whose mentions are written, or None for all. The rest only help in training.
     """
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: TaskModel,
+        name: str,
+        scorer: Scorer | None,
+        *,
+        scopes: Sequence[str] | None,
+    ) -> None:
+        super().__init__(vocab, model, name, scorer)
+        if scopes is not None and not scopes:
+            raise ValueError("scopes lists at least one scope, or is null for all of them.")
+        self.scopes = scopes
 
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
         scopes, most, lost, total = set(self.labels), 1, 0, 0
@@ -57,6 +76,7 @@ class MentionTagger(TaskPipe):
                 lost, total = lost + len(unaligned), total + len(aligned) + len(unaligned)
         self._report_unaligned("mentions", lost, total)
         self.cfg["labels"] = sorted(scopes)
+        self._written_scopes()
         return {"scopes": len(scopes), "most_brackets": most}
 
     def _prepare(self, doc: Doc) -> np.ndarray:
@@ -73,12 +93,17 @@ class MentionTagger(TaskPipe):
         targets[:, self._label_index(get_scope(gold))] = counts
         return sentence_lengths(doc), targets
 
+    def _written_scopes(self) -> dict[str, int]:
+        return {scope: self._label_index(scope) for scope in self.scopes or self.labels}
+
     def _annotate(self, doc: Doc, prediction: Found | None) -> None:
         trim = phrase_trimmer(doc)
         labels: dict[tuple[int, int], str] = {}
-        for scope, extents in zip(self.labels, prediction or ()):
-            for extent in {trimmed for extent in extents if (trimmed := trim(*extent))}:
-                labels[extent] = "" if extent in labels or len(self.labels) == 1 else scope
+        written = self._written_scopes()
+        for scope, number in written.items():
+            extents = prediction[number] if prediction else []
+            for extent in {kept for extent in extents if (kept := trim(*extent))}:
+                labels[extent] = "" if extent in labels or len(written) == 1 else scope
         ordered = sorted(labels, key=lambda extent: (extent[0], -extent[1]))
         doc.spans[MENTIONS_KEY] = [Span(doc, *extent, label=labels[extent]) for extent in ordered]
 

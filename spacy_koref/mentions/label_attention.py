@@ -12,6 +12,7 @@ from ..glue.shim import Precision
 from ..nn.label_attention import LabelAttention
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout
+from .balancing import balanced_counts
 from .brackets import CLOSING, UNKNOWN, read_brackets
 
 Found = list[list[tuple[int, int]]]  # the spans of each scope
@@ -19,9 +20,14 @@ Found = list[list[tuple[int, int]]]  # the spans of each scope
 
 @registry.architectures("spacy_koref.BracketTagger.v1")
 def build_bracket_tagger(
-    tok2vec: Tok2Vec, width: int = 128, dropout: float = 0.25, precision: Precision = "auto"
+    tok2vec: Tok2Vec,
+    width: int = 128,
+    dropout: float = 0.25,
+    balance: bool = True,
+    precision: Precision = "auto",
 ) -> TaskModel:
-    factory = partial(BracketTagger, width=width, dropout=dropout)
+    """Without `balance`, each token takes its likeliest counts, as in the paper."""
+    factory = partial(BracketTagger, width=width, dropout=dropout, balance=balance)
     return task_model("bracket_tagger", tok2vec, factory, precision)
 
 
@@ -33,7 +39,14 @@ class BracketTagger(nn.Module):
     """
 
     def __init__(
-        self, *, input_width: int, scopes: int, most_brackets: int, width: int, dropout: float
+        self,
+        *,
+        input_width: int,
+        scopes: int,
+        most_brackets: int,
+        width: int,
+        dropout: float,
+        balance: bool,
     ) -> None:
         super().__init__()
         self.project = nn.Linear(input_width, width)
@@ -41,7 +54,7 @@ class BracketTagger(nn.Module):
         self.lower_labels = LabelAttention(width, sets=2 * scopes, labels=most_brackets + 1)
         self.upper = BiRNN(2 * width, width, dropout=dropout)
         self.upper_labels = LabelAttention(width, sets=2 * scopes, labels=most_brackets + 1)
-        self.dropout = dropout
+        self.dropout, self.balance = dropout, balance
 
     def forward(self, vectors: list[Tensor], inputs: list[np.ndarray]) -> Tensor:
         """(tokens, scopes, 2, counts)."""
@@ -65,7 +78,11 @@ class BracketTagger(nn.Module):
 
     def predict(self, vectors: list[Tensor], inputs: list[np.ndarray]) -> list[Found]:
         scores = self(vectors, inputs).cpu().numpy()
-        counts = scores.argmax(axis=3)
+        if self.balance:
+            lengths, scopes = np.concatenate(inputs), scores.swapaxes(0, 1)
+            counts = np.stack([balanced_counts(scope, lengths) for scope in scopes], axis=1)
+        else:
+            counts = scores.argmax(axis=3)
         odds = scores[:, :, CLOSING, 1:].max(axis=2) - scores[:, :, CLOSING, 0]
         cuts = np.cumsum([len(doc) for doc in vectors])[:-1]
         return [

@@ -5,12 +5,18 @@ from pathlib import Path
 
 import pytest
 import spacy
+import torch
 from hypothesis import settings
 
 import spacy_koref
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# 그는 is one piece and two morphemes.
+SYMBOLS = "abcdefghijklmnopqrstuvwxyz.그는녀부산에서태어났다의사울"
+PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "그는", *SYMBOLS]
+PIECES += [f"##{symbol}" for symbol in SYMBOLS]
 
 
 @pytest.fixture(scope="session")
@@ -47,3 +53,41 @@ def run_line():
                     raise
 
     return run_line
+
+
+@pytest.fixture(scope="session")
+def save_tiny(tmp_path_factory):
+    """Save a random transformer of a family, with 64 positions, and return its folder."""
+    transformers = pytest.importorskip("transformers")
+
+    def save(family="bert", seed=0, **settings):
+        folder = tmp_path_factory.mktemp(family)
+        sizes = {
+            "vocab_size": len(PIECES),
+            "hidden_size": 16,
+            "intermediate_size": 16,
+            "num_hidden_layers": 3,
+            "num_attention_heads": 2,
+            "max_position_embeddings": 64,
+            "initializer_range": 0.3,
+        }
+        config = transformers.AutoConfig.for_model(family, **sizes | settings)
+        config.tokenizer_class = "BertTokenizer"  # as klue/roberta-base has it
+        torch.manual_seed(seed)
+        transformers.AutoModel.from_config(config).save_pretrained(folder)
+        vocab = {piece: number for number, piece in enumerate(PIECES)}
+        transformers.BertTokenizer(vocab=vocab, do_lower_case=False).save_pretrained(folder)
+        return str(folder)
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def tiny(save_tiny):
+    return save_tiny()
+
+
+@pytest.fixture(scope="session")
+def deep(save_tiny):
+    """With the layers and positions that the configs count on."""
+    return save_tiny("electra", num_hidden_layers=10, max_position_embeddings=512, embedding_size=8)

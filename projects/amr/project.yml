@@ -7,11 +7,12 @@ description: >
 vars:
   # The pipeline that gives token vectors, the parse and the entities.
   base: "spacy_koref"
+  # For the paper's setting: a model of the Hugging Face hub, or a folder. It needs the extra
+  # `transformers`.
+  transformer: "FacebookAI/xlm-roberta-base"
   # The GPU's number, or -1 for the CPU.
   gpu: -1
   downloads: "../../assets/downloads"
-  corpus: "corpus"
-  training: "training"
   scores: "scores.json"
 
 workflows:
@@ -21,6 +22,7 @@ workflows:
     - train-default
     - train-stog
     - train-iterative
+    - train-transformer
     - evaluate
     - table
 
@@ -35,86 +37,107 @@ commands:
     script:
       - >-
         python -m spacy_koref.corpora.convert penman ${vars.downloads}/korean-amr/train.txt
-        ${vars.corpus}/train.spacy
+        corpus/train.spacy
       - >-
         python -m spacy_koref.corpora.convert penman ${vars.downloads}/korean-amr/dev.txt
-        ${vars.corpus}/dev.spacy
+        corpus/dev.spacy
       - >-
         python -m spacy_koref.corpora.convert penman ${vars.downloads}/korean-amr/test.txt
-        ${vars.corpus}/test.spacy
+        corpus/test.spacy
     deps:
       - "${vars.downloads}/korean-amr"
     outputs:
-      - "${vars.corpus}"
+      - "corpus"
 
   - name: train-default
     help: "Train the bundle's parser"
     script:
       - >-
-        python -m spacy train ../../configs/amr.cfg -o ${vars.training}/default
-        --paths.train ${vars.corpus}/train.spacy --paths.dev ${vars.corpus}/dev.spacy
+        python -m spacy train ../../configs/amr.cfg -o training/default
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
         --paths.base ${vars.base} --gpu-id ${vars.gpu}
     deps:
       - "../../configs/amr.cfg"
-      - "${vars.corpus}"
+      - "corpus"
     outputs:
-      - "${vars.training}/default/model-best"
+      - "training/default/model-best"
 
   - name: train-stog
     help: "Train STOG"
     script:
       - >-
-        python -m spacy train ../../configs/amr_stog.cfg -o ${vars.training}/stog
-        --paths.train ${vars.corpus}/train.spacy --paths.dev ${vars.corpus}/dev.spacy
+        python -m spacy train ../../configs/amr_stog.cfg -o training/stog
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
         --paths.base ${vars.base} --gpu-id ${vars.gpu}
     deps:
       - "../../configs/amr_stog.cfg"
-      - "${vars.corpus}"
+      - "corpus"
     outputs:
-      - "${vars.training}/stog/model-best"
+      - "training/stog/model-best"
 
   - name: train-iterative
     help: "Train iterative inference with 1 to 5 rounds"
     script:
       - >-
-        python -m spacy train ../../configs/amr_iterative.cfg -o ${vars.training}/iterative-1
-        --paths.train ${vars.corpus}/train.spacy --paths.dev ${vars.corpus}/dev.spacy
+        python -m spacy train ../../configs/amr_iterative.cfg -o training/iterative-1
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
         --paths.base ${vars.base} --gpu-id ${vars.gpu} --components.amr.model.rounds 1
       - >-
-        python -m spacy train ../../configs/amr_iterative.cfg -o ${vars.training}/iterative-2
-        --paths.train ${vars.corpus}/train.spacy --paths.dev ${vars.corpus}/dev.spacy
+        python -m spacy train ../../configs/amr_iterative.cfg -o training/iterative-2
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
         --paths.base ${vars.base} --gpu-id ${vars.gpu} --components.amr.model.rounds 2
       - >-
-        python -m spacy train ../../configs/amr_iterative.cfg -o ${vars.training}/iterative-3
-        --paths.train ${vars.corpus}/train.spacy --paths.dev ${vars.corpus}/dev.spacy
+        python -m spacy train ../../configs/amr_iterative.cfg -o training/iterative-3
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
         --paths.base ${vars.base} --gpu-id ${vars.gpu} --components.amr.model.rounds 3
       - >-
-        python -m spacy train ../../configs/amr_iterative.cfg -o ${vars.training}/iterative-4
-        --paths.train ${vars.corpus}/train.spacy --paths.dev ${vars.corpus}/dev.spacy
+        python -m spacy train ../../configs/amr_iterative.cfg -o training/iterative-4
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
         --paths.base ${vars.base} --gpu-id ${vars.gpu} --components.amr.model.rounds 4
       - >-
-        python -m spacy train ../../configs/amr_iterative.cfg -o ${vars.training}/iterative-5
-        --paths.train ${vars.corpus}/train.spacy --paths.dev ${vars.corpus}/dev.spacy
+        python -m spacy train ../../configs/amr_iterative.cfg -o training/iterative-5
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
         --paths.base ${vars.base} --gpu-id ${vars.gpu} --components.amr.model.rounds 5
     deps:
       - "../../configs/amr_iterative.cfg"
-      - "${vars.corpus}"
+      - "corpus"
     outputs:
-      - "${vars.training}/iterative-1/model-best"
-      - "${vars.training}/iterative-2/model-best"
-      - "${vars.training}/iterative-3/model-best"
-      - "${vars.training}/iterative-4/model-best"
-      - "${vars.training}/iterative-5/model-best"
+      - "training/iterative-1/model-best"
+      - "training/iterative-2/model-best"
+      - "training/iterative-3/model-best"
+      - "training/iterative-4/model-best"
+      - "training/iterative-5/model-best"
 
-  - name: evaluate
-    help: "Score every trained model on dev and test, from raw text"
+  - name: train-transformer
+    help: "Train STOG and iterative inference on a frozen transformer"
     script:
       - >-
-        python scripts/evaluate.py ${vars.training} ${vars.corpus} ${vars.scores}
+        python -m spacy train ../../configs/transformer/amr_stog.cfg
+        -o training/stog-transformer --vars.transformer ${vars.transformer}
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
+        --paths.base ${vars.base} --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy train ../../configs/transformer/amr_iterative.cfg
+        -o training/iterative-4-transformer --vars.transformer ${vars.transformer}
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
+        --paths.base ${vars.base} --gpu-id ${vars.gpu}
+    deps:
+      - "../../configs/transformer/amr_stog.cfg"
+      - "../../configs/transformer/amr_iterative.cfg"
+      - "corpus"
+    outputs:
+      - "training/stog-transformer/model-best"
+      - "training/iterative-4-transformer/model-best"
+
+  - name: evaluate
+    help: "Score every trained model on dev and test, from raw text. Other rows stay as they are"
+    script:
+      - >-
+        python scripts/evaluate.py training corpus ${vars.scores}
         --gpu-id ${vars.gpu}
     deps:
-      - "${vars.training}"
-      - "${vars.corpus}"
+      - "training"
+      - "corpus"
     outputs:
       - "${vars.scores}"
 

@@ -8,7 +8,12 @@ vars:
   gpu: -1
   configs: "../../configs"
   downloads: "../../assets/downloads"
+  # The teacher's base: a model of the Hugging Face hub, or a folder. It needs the extra
+  # `transformers`.
+  transformer: "FacebookAI/xlm-roberta-base"
   syntax_steps: 3000
+  teacher_steps: 600
+  distil_steps: 2000
   mention_steps: 1200
   coref_steps: 900
   amr_steps: 1200
@@ -24,6 +29,9 @@ workflows:
     - fetch
     - convert
     - train-syntax
+    - train-teacher
+    - add-trees
+    - distil
     - train-mentions
     - silver
     - train-coref
@@ -68,17 +76,56 @@ commands:
     outputs:
       - "training/syntax/model-best"
 
+  - name: train-teacher
+    help: "Train a parser on a transformer"
+    script:
+      - >-
+        python -m spacy train configs/teacher.cfg --output training/teacher --gpu-id ${vars.gpu}
+        --paths.train corpus/syntax/train/klue-dp.spacy --paths.dev corpus/syntax/dev/klue-dp.spacy
+        --vars.transformer ${vars.transformer} --training.max_steps ${vars.teacher_steps}
+    deps:
+      - "configs/teacher.cfg"
+      - "corpus/syntax"
+    outputs:
+      - "training/teacher/model-best"
+
+  - name: add-trees
+    help: "Copy the training data, with the teacher's trees on the entity corpus"
+    script:
+      - >-
+        python scripts/add_trees.py training/teacher/model-best corpus/syntax corpus/distil
+        --gpu-id ${vars.gpu}
+    deps:
+      - "training/teacher/model-best"
+      - "corpus/syntax"
+    outputs:
+      - "corpus/distil"
+
+  - name: distil
+    help: "Train the encoder, the parser and the entity tagger further on that copy"
+    script:
+      - >-
+        python -m spacy train configs/distil.cfg --output training/distil --gpu-id ${vars.gpu}
+        --paths.train corpus/distil --paths.dev corpus/syntax/dev
+        --paths.base training/syntax/model-best --training.max_steps ${vars.distil_steps}
+    deps:
+      - "configs/distil.cfg"
+      - "corpus/distil"
+      - "training/syntax/model-best"
+    outputs:
+      - "training/distil/model-best"
+
   - name: train-mentions
     help: "Train the mention tagger on the frozen encoder"
     script:
       - >-
         python -m spacy train ${vars.configs}/mentions.cfg --output training/mentions --gpu-id ${vars.gpu}
         --paths.train corpus/coref/train --paths.dev corpus/coref/dev
-        --paths.base training/syntax/model-best --training.max_steps ${vars.mention_steps}
+        --paths.base training/distil/model-best --training.max_steps ${vars.mention_steps}
     deps:
       - "${vars.configs}/mentions.cfg"
       - "corpus/coref/dev"
-      - "training/syntax/model-best"
+      - "training/distil/model-best"
     outputs:
       - "training/mentions/model-best"
 
@@ -86,10 +133,10 @@ commands:
     help: "Make silver coreference data from Wikipedia"
     script:
       - >-
-        python -m spacy_koref.coref.silver training/syntax/model-best
+        python -m spacy_koref.coref.silver training/distil/model-best
         ${vars.downloads}/kowiki/articles.txt.gz corpus/coref/train/silver.spacy
     deps:
-      - "training/syntax/model-best"
+      - "training/distil/model-best"
     outputs:
       - "corpus/coref/train/silver.spacy"
 
@@ -113,11 +160,11 @@ commands:
       - >-
         python -m spacy train ${vars.configs}/amr.cfg --output training/amr --gpu-id ${vars.gpu}
         --paths.train corpus/amr/train --paths.dev corpus/amr/dev
-        --paths.base training/syntax/model-best --training.max_steps ${vars.amr_steps}
+        --paths.base training/distil/model-best --training.max_steps ${vars.amr_steps}
     deps:
       - "${vars.configs}/amr.cfg"
       - "corpus/amr"
-      - "training/syntax/model-best"
+      - "training/distil/model-best"
     outputs:
       - "training/amr/model-best"
 

@@ -30,8 +30,6 @@ vars:
   eval_frequency: 600
   short_steps: 300
   downloads: "../../assets/downloads"
-  corpus: "corpus"
-  training: "training"
   scores: "scores.json"
 
 workflows:
@@ -79,22 +77,19 @@ commands:
     script:
       - >-
         python scripts/convert.py ${vars.train} ${vars.dev} ${vars.test}
-        ${vars.corpus}/${vars.name}
-    deps:
-      - "${vars.train}"
-      - "${vars.dev}"
-      - "${vars.test}"
+        corpus/${vars.name}
     outputs:
-      - "${vars.corpus}/${vars.name}"
+      - "corpus/${vars.name}"
+    no_skip: true
 
   - name: train-lstm-crf
     help: "Train the LSTM-CRF"
     script:
       - >-
         python -m spacy train configs/lstm_crf.cfg
-        -o ${vars.training}/${vars.name}/lstm-crf${vars.suffix} --gpu-id ${vars.gpu}
-        --paths.train ${vars.corpus}/${vars.name}/train.spacy
-        --paths.dev ${vars.corpus}/${vars.name}/dev.spacy
+        -o training/${vars.name}/lstm-crf${vars.suffix} --gpu-id ${vars.gpu}
+        --paths.train corpus/${vars.name}/train.spacy
+        --paths.dev corpus/${vars.name}/dev.spacy
         --paths.vectors ${vars.vectors} --nlp.lang ${vars.lang}
         --training.max_steps ${vars.crf_steps} --training.eval_frequency ${vars.eval_frequency}
         --components.ner.model.tok2vec.word_rows ${vars.word_rows}
@@ -104,18 +99,18 @@ commands:
         --components.ner.model.crf ${vars.crf}
     deps:
       - "configs/lstm_crf.cfg"
-      - "${vars.corpus}/${vars.name}"
+      - "corpus/${vars.name}"
     outputs:
-      - "${vars.training}/${vars.name}/lstm-crf${vars.suffix}/model-best"
+      - "training/${vars.name}/lstm-crf${vars.suffix}/model-best"
 
   - name: train-stack-lstm
     help: "Train the Stack-LSTM"
     script:
       - >-
         python -m spacy train configs/stack_lstm.cfg
-        -o ${vars.training}/${vars.name}/stack-lstm${vars.suffix} --gpu-id ${vars.gpu}
-        --paths.train ${vars.corpus}/${vars.name}/train.spacy
-        --paths.dev ${vars.corpus}/${vars.name}/dev.spacy
+        -o training/${vars.name}/stack-lstm${vars.suffix} --gpu-id ${vars.gpu}
+        --paths.train corpus/${vars.name}/train.spacy
+        --paths.dev corpus/${vars.name}/dev.spacy
         --paths.vectors ${vars.vectors} --nlp.lang ${vars.lang}
         --training.max_steps ${vars.stack_steps} --training.eval_frequency ${vars.eval_frequency}
         --components.ner.model.tok2vec.word_rows ${vars.word_rows}
@@ -124,22 +119,22 @@ commands:
         --components.ner.model.tok2vec.dropout ${vars.dropout}
     deps:
       - "configs/stack_lstm.cfg"
-      - "${vars.corpus}/${vars.name}"
+      - "corpus/${vars.name}"
     outputs:
-      - "${vars.training}/${vars.name}/stack-lstm${vars.suffix}/model-best"
+      - "training/${vars.name}/stack-lstm${vars.suffix}/model-best"
 
   - name: train-ablations
     help: "Train the LSTM-CRF briefly: whole, and without each of four parts"
     script:
       - >-
-        python scripts/ablate.py configs/lstm_crf.cfg ${vars.corpus}/${vars.name}
-        ${vars.training}/${vars.name} --vectors ${vars.vectors} --lang ${vars.lang}
+        python scripts/ablate.py configs/lstm_crf.cfg corpus/${vars.name}
+        training/${vars.name} --vectors ${vars.vectors} --lang ${vars.lang}
         --word-rows ${vars.word_rows} --steps ${vars.short_steps} --gpu-id ${vars.gpu}
     deps:
       - "configs/lstm_crf.cfg"
-      - "${vars.corpus}/${vars.name}"
+      - "corpus/${vars.name}"
     outputs:
-      - "${vars.training}/${vars.name}/short-no-characters/model-best"
+      - "training/${vars.name}/short-no-characters/model-best"
 
   - name: fetch-korean
     help: "Download KLUE-NER and convert it"
@@ -147,40 +142,40 @@ commands:
       - "python -m spacy_koref.corpora.fetch ../sources.json ${vars.downloads} klue-ner"
       - >-
         python -m spacy_koref.corpora.convert klue-ner ${vars.downloads}/klue-ner/train.tsv
-        ${vars.corpus}/klue-ner/train.spacy
+        corpus/klue-ner/train.spacy
       - >-
         python -m spacy_koref.corpora.convert klue-ner ${vars.downloads}/klue-ner/dev.tsv
-        ${vars.corpus}/klue-ner/dev.spacy
+        corpus/klue-ner/dev.spacy
     outputs:
-      - "${vars.corpus}/klue-ner"
+      - "corpus/klue-ner"
 
   - name: train-korean
     help: "Train both models briefly on KLUE-NER, over the morpheme encoder"
     script:
       - >-
-        python -m spacy train ../../configs/ner.cfg -o ${vars.training}/klue-ner/lstm-crf
-        --paths.train ${vars.corpus}/klue-ner/train.spacy
-        --paths.dev ${vars.corpus}/klue-ner/dev.spacy --gpu-id ${vars.gpu}
+        python -m spacy train ../../configs/ner.cfg -o training/klue-ner/lstm-crf
+        --paths.train corpus/klue-ner/train.spacy
+        --paths.dev corpus/klue-ner/dev.spacy --gpu-id ${vars.gpu}
         --training.max_steps ${vars.short_steps} --training.eval_frequency ${vars.short_steps}
       - >-
         python -m spacy train ../../configs/ner_stack_lstm.cfg
-        -o ${vars.training}/klue-ner/stack-lstm
-        --paths.train ${vars.corpus}/klue-ner/train.spacy
-        --paths.dev ${vars.corpus}/klue-ner/dev.spacy --gpu-id ${vars.gpu}
+        -o training/klue-ner/stack-lstm
+        --paths.train corpus/klue-ner/train.spacy
+        --paths.dev corpus/klue-ner/dev.spacy --gpu-id ${vars.gpu}
         --training.max_steps ${vars.short_steps} --training.eval_frequency ${vars.short_steps}
     deps:
       - "../../configs/ner.cfg"
       - "../../configs/ner_stack_lstm.cfg"
-      - "${vars.corpus}/klue-ner"
+      - "corpus/klue-ner"
     outputs:
-      - "${vars.training}/klue-ner/lstm-crf/model-best"
-      - "${vars.training}/klue-ner/stack-lstm/model-best"
+      - "training/klue-ner/lstm-crf/model-best"
+      - "training/klue-ner/stack-lstm/model-best"
 
   - name: evaluate
     help: "Record the scores of every trained model; other rows of the scores file are kept"
     script:
       - >-
-        python scripts/evaluate.py ${vars.training} ${vars.corpus} ${vars.scores}
+        python scripts/evaluate.py training corpus ${vars.scores}
         --gpu-id ${vars.gpu}
 
   - name: table

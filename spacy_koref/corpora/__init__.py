@@ -1,5 +1,6 @@
 """Corpus formats, to Doc and back. See docs/formats.md."""
 
+from .conll2003 import read_conll2003
 from .conll2012 import format_conll2012, read_conll2012, write_conll2012
 from .conllu import read_conllu
 from .conllu_writer import format_conllu, write_conllu
@@ -9,6 +10,7 @@ from .jsonlines import format_jsonlines, read_jsonlines, write_jsonlines
 from .klue_dp import read_klue_dp
 from .klue_ner import read_klue_ner
 from .koconovel import read_koconovel
+from .penman import format_penman, read_penman, write_penman
 from .projection import project_chains
 from .universal_anaphora import (
     format_universal_anaphora,
@@ -26,19 +28,23 @@ __all__ = [
     "format_conll2012",
     "format_conllu",
     "format_jsonlines",
+    "format_penman",
     "format_universal_anaphora",
     "project_chains",
     "read_articles",
+    "read_conll2003",
     "read_conll2012",
     "read_conllu",
     "read_jsonlines",
     "read_klue_dp",
     "read_klue_ner",
     "read_koconovel",
+    "read_penman",
     "read_universal_anaphora",
     "read_wikiextractor",
     "write_conll2012",
     "write_conllu",
     "write_jsonlines",
+    "write_penman",
     "write_universal_anaphora",
 ]

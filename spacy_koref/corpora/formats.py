@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from spacy.tokens import Doc
 
+from .conll2003 import read_conll2003
 from .conll2012 import format_conll2012, read_conll2012
 from .conllu import read_conllu
 from .conllu_writer import format_conllu
@@ -21,6 +22,7 @@ FORMATS: dict[str, Callable[..., Iterator[Doc]]] = {
     "klue-dp": read_klue_dp,
     "conllu": read_conllu,
     "koconovel": read_koconovel,
+    "conll2003": read_conll2003,
     "conll2012": read_conll2012,
     "jsonlines": read_jsonlines,
     "penman": read_penman,

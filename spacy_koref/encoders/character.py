@@ -1,7 +1,6 @@
 """The word representation of Lample et al. (2016): a character BiLSTM beside word vectors."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,11 +12,11 @@ from spacy.strings import hash_string
 from spacy.tokens import Doc
 from spacy.util import registry
 from spacy.vocab import Vocab
-from thinc.api import Model, torch2xp, xp2torch
-from thinc.types import Floats2d
+from thinc.api import Model, xp2torch
 from torch import Tensor, nn
 
-from ..glue.model import Tok2Vec, bounded_groups, get_shim
+from ..glue.encoder import encode_docs
+from ..glue.model import Tok2Vec, get_shim
 from ..glue.shim import TorchShim
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, take
@@ -52,7 +51,7 @@ def build_character_encoder(
     )
     return Model(
         "character_encoder",
-        _forward,
+        partial(encode_docs, _encode),
         init=partial(_initialize, pretrained),
         dims={"nO": None},
         shims=[TorchShim(factory, "float32")],  # an LSTM this small is slower in bfloat16
@@ -150,21 +149,5 @@ def _initialize(pretrained: bool, model: Model, X: list[Doc] | None = None, Y: A
     model.set_dim("nO", shim.module.output_width, force=True)
 
 
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    shim = get_shim(model)
-    outputs: list[Tensor] = []
-    with shim.running(is_train=is_train) as module:
-        for group in bounded_groups([i for i, doc in enumerate(docs) if len(doc)], docs):
-            words = _read_words([docs[i] for i in group], module.vector_width, shim.device)
-            outputs.append(module(words))
-    if not outputs:
-        return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
-    encoded = torch.cat(outputs)
-
-    def backprop(gradients: list[Floats2d]) -> list[Doc]:
-        encoded.backward(xp2torch(model.ops.xp.concatenate(gradients), device=encoded.device))
-        return []
-
-    # Copies, so that keeping one Doc does not keep its whole batch in memory.
-    parts = encoded.detach().split([len(doc) for doc in docs])
-    return [torch2xp(part.clone()) for part in parts], backprop  # type: ignore[misc]
+def _encode(module: CharacterEncoder, docs: list[Doc]) -> Tensor:
+    return module(_read_words(docs, module.vector_width, next(module.parameters()).device))

@@ -1,6 +1,5 @@
 """The small encoder: morphemes, tags, syllables and Kiwi's vectors under a BiLSTM."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,11 +7,11 @@ import numpy as np
 import torch
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Model, torch2xp, xp2torch
-from thinc.types import Floats2d
+from thinc.api import Model
 from torch import Tensor, nn
 
-from ..glue.model import Tok2Vec, bounded_groups, get_shim
+from ..glue.encoder import encode_docs
+from ..glue.model import Tok2Vec, get_shim
 from ..glue.shim import Precision, TorchShim
 from ..korean.vectors import VECTOR_WIDTH, morpheme_vectors
 from ..nn.packed_table import PackedTable
@@ -53,7 +52,7 @@ def build_morpheme_encoder(
     )
     return Model(
         "morpheme_encoder",
-        _forward,
+        partial(encode_docs, _encode),
         init=partial(_initialize, vector_rows),
         dims={"nO": width},
         shims=[TorchShim(factory, precision)],
@@ -125,20 +124,5 @@ def _initialize(rows: int, model: Model, X: Any = None, Y: Any = None) -> None:
         shim.build(vector_count=0)
 
 
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    shim = get_shim(model)
-    outputs: list[Tensor] = []
-    with shim.running(is_train=is_train) as module:
-        for group in bounded_groups([i for i, doc in enumerate(docs) if len(doc)], docs):
-            outputs.append(module(extract_features([docs[i] for i in group])))
-    if not outputs:
-        return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
-    encoded = torch.cat(outputs) if len(outputs) > 1 else outputs[0]
-
-    def backprop(gradients: list[Floats2d]) -> list[Doc]:
-        encoded.backward(xp2torch(model.ops.xp.concatenate(gradients), device=encoded.device))
-        return []
-
-    # Copies, so that keeping one Doc does not keep its whole batch in memory.
-    parts = encoded.detach().split([len(doc) for doc in docs])
-    return [torch2xp(part.clone()) for part in parts], backprop  # type: ignore[misc]
+def _encode(module: MorphemeEncoder, docs: list[Doc]) -> Tensor:
+    return module(extract_features(docs))

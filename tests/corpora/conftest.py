@@ -62,6 +62,12 @@ def clean_file(request, tmp_path):
     elif name == "wikiextractor":
         file.write_bytes(gzip.decompress((SAMPLES / "kowiki/articles.txt.gz").read_bytes()))
     else:
-        sources = {"conllu": "ecmt/dev.conllu", "conllu-trees": "ud-korean-gsd/dev.conllu"}
+        sources = {
+            "conllu": "ecmt/dev.conllu",
+            "conllu-trees": "ud-korean-gsd/dev.conllu",
+            "conll2003": "conll2003/dev.txt",
+            "penman": "korean-amr/dev.txt",
+            "universal-anaphora": "codi-crac/test/light_test.CONLLUA",
+        }
         shutil.copyfile(SAMPLES / sources.get(name, f"{name}/dev.tsv"), file)
     return name.removesuffix("-trees"), file, file

@@ -13,11 +13,13 @@ from spacy.cli.debug_config import debug_config
 from spacy.cli.train import train
 
 CONFIGS = sorted(path.name for path in (Path(__file__).parents[2] / "configs").glob("*.cfg"))
-STAGE_OF_CONFIG = {"ner": "syntax", "parser": "syntax", "syntax": "syntax", "amr": "amr"}
+# test_dialogue.py trains the English ones.
+CONFIGS = [name for name in CONFIGS if not name.startswith("dialogue")]
+STAGE_OF_CONFIG = dict.fromkeys(["finetune", "ner", "parser", "syntax"], "syntax") | {"amr": "amr"}
 
 
 @pytest.fixture(scope="module")
-def project(repository, tmp_path_factory):
+def project(repository, deep, tmp_path_factory):
     """A copy of the project, after `spacy project run all`."""
     root = tmp_path_factory.mktemp("repository")
     made = shutil.ignore_patterns("corpus", "training", "packages", "project.lock")
@@ -25,7 +27,8 @@ def project(repository, tmp_path_factory):
         shutil.copytree(repository / folder, root / folder, ignore=made)
     folder = root / "projects/korean"
     steps = {f"{stage}_steps": 20 for stage in ("syntax", "mention", "coref", "amr")}
-    variables = {**steps, "vector_rows": 500, "build": "none"}
+    steps |= {"teacher_steps": 2, "distil_steps": 2}
+    variables = {**steps, "transformer": deep, "vector_rows": 500, "build": "none"}
     options = [part for name, value in variables.items() for part in (f"--vars.{name}", str(value))]
     environment = {
         **os.environ,

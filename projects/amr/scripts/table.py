@@ -12,6 +12,8 @@ ROWS = {
     "iterative-3": ("iterative inference, N = 3", "39.0"),
     "iterative-4": ("iterative inference, N = 4", "39.8"),
     "iterative-5": ("iterative inference, N = 5", "39.2"),
+    "stog-transformer": ("STOG", "44.1"),
+    "iterative-4-transformer": ("iterative inference, N = 4", "39.8"),
     "default": ("anchored (the default)", ""),
 }
 
@@ -22,6 +24,8 @@ def main() -> None:
     scores = json.loads(parser.parse_args().scores.read_text(encoding="utf8"))
     print("| model | paper | test | dev | sentences a second |\n|---|---|---|---|---|")
     for run, (name, published) in ROWS.items():
+        if run.endswith("transformer"):
+            name += f", with {scores.get(run, {}).get('transformer', 'a transformer')}"
         ours = [scores.get(run, {}).get(key, "") for key in ("test", "dev", "sentences_a_second")]
         print("|", " | ".join(map(str, [name, published, *ours])), "|")
 

@@ -17,6 +17,7 @@ vars:
   mention_steps: 1200
   coref_steps: 900
   amr_steps: 1200
+  ner_steps: 400
   # How many of Kiwi's morpheme vectors the encoder stores.
   vector_rows: 75000
   # What `spacy package` builds: wheel, sdist or none.
@@ -36,6 +37,7 @@ workflows:
     - silver
     - train-coref
     - train-amr
+    - tune-ner
     - assemble
     - evaluate
     - package
@@ -168,11 +170,31 @@ commands:
     outputs:
       - "training/amr/model-best"
 
+  - name: tune-ner
+    help: "Train the entity tagger on consistent dates, and on names that the encoder has not met"
+    script:
+      - "python scripts/settle_dates.py corpus/syntax/train/klue-ner.spacy corpus/entities/klue-ner.spacy"
+      - >-
+        python -m spacy_koref.ner.augment corpus/entities/klue-ner.spacy
+        corpus/entities/swapped-names.spacy --copies 1 --seed 7
+      - >-
+        python -m spacy train configs/entities.cfg --output training/entities --gpu-id ${vars.gpu}
+        --paths.train corpus/entities --paths.dev corpus/syntax/dev/klue-ner.spacy
+        --paths.base training/distil/model-best --training.max_steps ${vars.ner_steps}
+    deps:
+      - "configs/entities.cfg"
+      - "training/distil/model-best"
+    outputs:
+      - "training/entities/model-best"
+
   - name: assemble
     help: "Join the stages into one pipeline with 16-bit weights, and record what it trained on"
     script:
-      - "python scripts/assemble.py training/coref/model-best training/amr/model-best corpus training/bundle"
+      - >-
+        python scripts/assemble.py training/coref/model-best training/amr/model-best
+        training/entities/model-best corpus training/bundle
     deps:
+      - "training/entities/model-best"
       - "training/coref/model-best"
       - "training/amr/model-best"
     outputs:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from ..nn.linear import Linear
 from ..nn.sequences import as_index
 from .analysis import Analysis
 from .english_analysis import EnglishAnalysis
@@ -43,8 +44,8 @@ class MentionFilter(nn.Module):
 
     def __init__(self, *, token_width: int, width: int, scopes: int) -> None:
         super().__init__()
-        self.marks = nn.Linear(width, scopes)
-        self.resembles = nn.Linear(token_width, scopes)
+        self.marks = Linear(width, scopes)
+        self.resembles = Linear(token_width, scopes)
 
     def forward(self, tokens: Tensor, candidates: Tensor) -> Tensor:
         """One Doc's token vectors and candidate vectors give a probability for each candidate."""

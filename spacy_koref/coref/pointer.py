@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
+from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, take
 from ..words import run_lengths
@@ -45,15 +46,15 @@ class MentionPointer(nn.Module):
         self, *, input_width: int, scopes: int, width: int, dropout: float, speakers: bool
     ) -> None:
         super().__init__()
-        self.project = nn.Linear(input_width, width)
+        self.project = Linear(input_width, width)
         self.context = BiRNN(width, width)
-        self.query = nn.Linear(width, width)
-        self.key = nn.Linear(width, width)
+        self.query = Linear(width, width)
+        self.key = Linear(width, width)
         # Starting as the same map, they find like mentions alike from the first step.
         self.key.weight.data.copy_(nn.init.eye_(self.query.weight))
-        self.distances = nn.Linear(width, _DISTANCES)
+        self.distances = Linear(width, _DISTANCES)
         self.filter = MentionFilter(token_width=input_width, width=width, scopes=scopes)
-        self.query_across = nn.Linear(width, width) if speakers else None
+        self.query_across = Linear(width, width) if speakers else None
         self.dropout = dropout
 
     def mention_vectors(self, vectors: list[Tensor], inputs: list[Candidates]) -> list[Tensor]:

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
+from ..nn.linear import Linear
 from ..nn.sequences import as_index, dropout, take
 from .cues import CUE_GROUPS, MENTION_CUES, PAIR_CUES, ROWS_PER_CUE, CueGroup
 from .network import UNMARKED, AnyAnalysis, Candidates, Gold, MentionFilter, Resolution
@@ -40,15 +41,15 @@ class AntecedentRanker(nn.Module):
         self, *, input_width: int, scopes: int, width: int, pair_width: int, dropout: float
     ) -> None:
         super().__init__()
-        self.words = nn.Linear(3 * input_width, width)
+        self.words = Linear(3 * input_width, width)
         self.mention_cues = nn.EmbeddingBag(MENTION_CUES * ROWS_PER_CUE, width, mode="sum")
         self.pair_cues = nn.EmbeddingBag(PAIR_CUES * ROWS_PER_CUE, pair_width, mode="sum")
         for table in (self.mention_cues, self.pair_cues):
             nn.init.normal_(table.weight, std=0.05)
-        self.as_mention = nn.Linear(width, 2 * pair_width)
-        self.as_antecedent = nn.Linear(width, 2 * pair_width)
-        self.hidden = nn.Linear(2 * pair_width, pair_width)
-        self.output = nn.Linear(pair_width, 1)
+        self.as_mention = Linear(width, 2 * pair_width)
+        self.as_antecedent = Linear(width, 2 * pair_width)
+        self.hidden = Linear(2 * pair_width, pair_width)
+        self.output = Linear(pair_width, 1)
         self.filter = MentionFilter(token_width=input_width, width=width, scopes=scopes)
         self.dropout = dropout
 

@@ -14,6 +14,7 @@ from ..glue.encoder import encode_docs
 from ..glue.model import Tok2Vec, get_shim
 from ..glue.shim import Precision, TorchShim
 from ..korean.vectors import VECTOR_WIDTH, morpheme_vectors
+from ..nn.linear import Linear
 from ..nn.packed_table import PackedTable
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, take
@@ -80,7 +81,7 @@ class MorphemeEncoder(nn.Module):
         self.spacing = nn.Embedding(4, embed_width)
         for table in (self.forms, self.syllables, self.grammar, self.spacing):
             nn.init.normal_(table.weight, std=0.1)
-        self.mix = nn.Linear(VECTOR_WIDTH + 3 * _HASHED_WIDTH, embed_width)
+        self.mix = Linear(VECTOR_WIDTH + 3 * _HASHED_WIDTH, embed_width)
         self.norm = nn.LayerNorm(embed_width)
         self.context = BiRNN(embed_width, width, depth=depth, dropout=dropout)
         self.passed_width = passed_width

@@ -15,17 +15,21 @@ def encode_docs(
     encode: Callable[[Any, list[Doc]], torch.Tensor], model: Model, docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats2d], Callable]:
     """`encode(module, docs)` gives a row for each token, and is given no empty Doc."""
+    arrays: list[Any] = [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs]
+    trained: list[tuple[list[int], torch.Tensor]] = []
     with get_shim(model).running(is_train=is_train) as module:
-        groups = bounded_groups([i for i, doc in enumerate(docs) if len(doc)], docs)
-        outputs = [encode(module, [docs[i] for i in group]) for group in groups]
-    if not outputs:
-        return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
-    encoded = torch.cat(outputs) if len(outputs) > 1 else outputs[0]
+        for group in bounded_groups([i for i, doc in enumerate(docs) if len(doc)], docs):
+            encoded = encode(module, [docs[i] for i in group])
+            for index, part in zip(group, encoded.detach().split([len(docs[i]) for i in group])):
+                # A copy, so that keeping one Doc does not keep its whole batch in memory.
+                arrays[index] = torch2xp(part.to(torch.float32, copy=True))
+            if is_train:
+                trained.append((group, encoded))
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
-        encoded.backward(xp2torch(model.ops.xp.concatenate(gradients), device=encoded.device))
+        for group, encoded in trained:
+            gradient = model.ops.xp.concatenate([gradients[i] for i in group])
+            encoded.backward(xp2torch(gradient, device=encoded.device))
         return []
 
-    # Copies, so that keeping one Doc does not keep its whole batch in memory.
-    parts = encoded.detach().split([len(doc) for doc in docs])
-    return [torch2xp(part.clone()) for part in parts], backprop  # type: ignore[misc]
+    return arrays, backprop

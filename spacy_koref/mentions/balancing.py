@@ -19,7 +19,7 @@ def balanced_counts(scores: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     wrong = np.flatnonzero(
         np.logical_or.reduceat(is_wrong, starts) | (depths[starts + lengths - 1] > 0)
     )
-    for bucket in length_buckets(lengths[wrong]):
+    for bucket in length_buckets(lengths[wrong], budget=8192, slack=8192):
         rows, mask = padded_rows(starts[wrong[bucket]], lengths[wrong[bucket]])
         counts[rows[mask]] = _search(scores[rows], mask)[mask]
     return counts
@@ -32,17 +32,16 @@ def _search(scores: np.ndarray, mask: np.ndarray) -> np.ndarray:
     gains = scores[:, :, OPENING, moves[:, OPENING]] + scores[:, :, CLOSING, moves[:, CLOSING]]
     gains[~mask, 1:] = -np.inf
     before = np.arange(MAX_DEPTH + 1)[:, None] - moves[:, OPENING] + moves[:, CLOSING]
-    before[(before < 0) | (before > MAX_DEPTH)] = MAX_DEPTH + 1  # a column that stays impossible
-    best = np.full((len(scores), MAX_DEPTH + 2), -np.inf)
-    best[:, 0] = 0
-    choices = []
+    before[(before < 0) | (before > MAX_DEPTH)] = MAX_DEPTH + 1  # a depth that stays impossible
+    gains = np.ascontiguousarray(gains.transpose(1, 2, 0))  # sentences last, where it vectorises
+    best = np.full((len(gains) + 1, MAX_DEPTH + 2, len(scores)), -np.inf, dtype=gains.dtype)
+    best[0, 0] = 0
     for token in range(scores.shape[1]):
-        options = best[:, before] + gains[:, token, None]
-        choices.append(options.argmax(axis=2))
-        best[:, :-1] = options.max(axis=2)
+        best[token + 1, :-1] = (best[token, before.T] + gains[token, :, None]).max(axis=0)
     sentences, depth = np.arange(len(scores)), np.zeros(len(scores), dtype=np.int64)
     chosen = np.empty(mask.shape, dtype=np.int64)
     for token in reversed(range(scores.shape[1])):
-        chosen[:, token] = choices[token][sentences, depth]
+        options = best[token, before[depth].T, sentences] + gains[token]
+        chosen[:, token] = options.argmax(axis=0)
         depth = before[depth, chosen[:, token]]
     return moves[chosen]

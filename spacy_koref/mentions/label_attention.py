@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
 from ..nn.label_attention import LabelAttention
+from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout
 from .balancing import balanced_counts
@@ -49,7 +50,7 @@ class BracketTagger(nn.Module):
         balance: bool,
     ) -> None:
         super().__init__()
-        self.project = nn.Linear(input_width, width)
+        self.project = Linear(input_width, width)
         self.lower = BiRNN(width, width)
         self.lower_labels = LabelAttention(width, sets=2 * scopes, labels=most_brackets + 1)
         self.upper = BiRNN(2 * width, width, dropout=dropout)

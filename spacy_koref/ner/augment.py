@@ -55,12 +55,13 @@ def main() -> None:
     parser.add_argument("--labels", nargs="+", default=["PS", "LC", "OG"])
     parser.add_argument("--person", default="PS", help="the label of people's names")
     parser.add_argument("--copies", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=0, help="that of the first copy")
     args = parser.parse_args()
     docs, made = (
         list(DocBin().from_disk(args.source).get_docs(Vocab())),
         DocBin(store_user_data=True),
     )
-    for seed in range(args.copies):
+    for seed in range(args.seed, args.seed + args.copies):
         for doc in swap_names(docs, labels=args.labels, person=args.person, seed=seed):
             made.add(doc)
     with replacing(args.output) as partial:

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
 from ..nn.crf import CRF
+from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, length_buckets, offsets_of, padded_rows, take
 from .tagging import UNKNOWN, Entity, allowed_transitions, make_legal, read_entities, tag_count
@@ -48,8 +49,8 @@ class LSTMCRF(nn.Module):
     ) -> None:
         super().__init__()
         self.context = BiRNN(input_width, width, depth=depth, dropout=dropout)
-        self.hidden = nn.Linear(self.context.output_width, hidden_width)
-        self.output = nn.Linear(hidden_width, tag_count(labels))
+        self.hidden = Linear(self.context.output_width, hidden_width)
+        self.output = Linear(hidden_width, tag_count(labels))
         self.crf = CRF(allowed_transitions(labels)) if crf else None
         self.dropout = dropout
 

@@ -3,13 +3,15 @@
 import torch
 from torch import Tensor, nn
 
+from .linear import Linear
+
 
 class Biaffine(nn.Module):
     """Scores every dependent against every head."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.project = nn.Linear(width, width)
+        self.project = Linear(width, width)
         nn.init.zeros_(self.project.weight)
         nn.init.zeros_(self.project.bias)
 

@@ -46,13 +46,13 @@ class CRF(nn.Module):
     def decode(self, emissions: Tensor, lengths: np.ndarray) -> np.ndarray:
         """The best tags, (sequences, steps). Sequences come longest first."""
         scores = self.transitions + self.penalty
-        moves = scores[:-1, :-1].T.contiguous()
-        best = emissions.transpose(0, 1).contiguous()
-        best[0] += scores[-1, :-1]
+        moves = scores[:-1, :-1, None]
+        best = emissions.permute(1, 2, 0).contiguous()  # sequences last, where it vectorises
+        best[0] += scores[-1, :-1, None]
         running = (lengths[None, :] > np.arange(len(best))[:, None]).sum(axis=1).tolist()
         for step, count in enumerate(running[1:], 1):
-            best[step, :count] += (best[step - 1, :count, None, :] + moves).amax(dim=2)
-        table, into = best.cpu().numpy(), scores.detach()[:-1].T.cpu().numpy()
+            best[step, :, :count] += (best[step - 1, :, None, :count] + moves).amax(dim=0)
+        table, into = best.transpose(1, 2).cpu().numpy(), scores.detach()[:-1].T.cpu().numpy()
         tags = np.zeros(table.shape[:2], dtype=np.int64)
         following = np.full(len(lengths), -1)
         for step, count in reversed(list(enumerate(running))):

@@ -3,13 +3,15 @@
 import torch
 from torch import Tensor, nn
 
+from .linear import Linear
+
 
 class LabelAttention(nn.Module):
     """Several independent label sets of one size, attended to at once."""
 
     def __init__(self, width: int, *, sets: int, labels: int) -> None:
         super().__init__()
-        self.query = nn.Linear(width, width)
+        self.query = Linear(width, width)
         self.embeddings = nn.Parameter(torch.randn(sets, labels, width) * 0.5)
 
     def forward(self, states: Tensor) -> Tensor:

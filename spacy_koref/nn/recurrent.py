@@ -1,10 +1,14 @@
 """Bidirectional recurrent layers over sequences laid end to end."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .sequences import dropout, length_buckets, offsets_of, padded_rows, take
+from .sequences import dropout, offsets_of, padded_rows, take
+
+_BUCKET_STEPS = 1024
 
 
 class BiRNN(nn.Module):
@@ -44,6 +48,22 @@ class BiRNN(nn.Module):
         return inputs
 
 
+def _shaped_buckets(lengths: np.ndarray) -> Iterator[tuple[np.ndarray, tuple[int, int]]]:
+    """Sequences of like length, and the (steps, sequences) to pad them to.
+
+    The CPU kernel is compiled for each shape, which costs as much as running it. So there are few.
+    """
+    order = np.argsort(-lengths, kind="stable")
+    while len(order):
+        longest = int(lengths[order[0]])
+        unit = max(4, 1 << longest.bit_length() >> 3)
+        steps = -(-longest // unit) * unit
+        alike = int((2 * lengths[order[:_BUCKET_STEPS]] > longest).sum())
+        count = min(max(_BUCKET_STEPS // steps, 1), 1 << (alike - 1).bit_length())
+        yield order[:count], (steps, count)
+        order = order[count:]
+
+
 class _Layout:
     """Which row goes to each step of each padded bucket, and where each row's output lands."""
 
@@ -52,10 +72,12 @@ class _Layout:
         self.buckets: list[np.ndarray] = []
         self.places = np.empty(lengths.sum(), dtype=np.int64)
         filled = 0
-        for bucket in length_buckets(lengths):
-            rows, mask = padded_rows(starts[bucket], lengths[bucket])
+        for bucket, (steps, count) in _shaped_buckets(lengths):
+            padded = np.resize(bucket, count)
+            rows, mask = padded_rows(starts[padded], lengths[padded], steps)
+            mask[len(bucket) :] = False
             if reverse:
-                rows = (2 * starts[bucket] + lengths[bucket] - 1)[:, None] - rows
+                rows = (2 * starts[padded] + lengths[padded] - 1)[:, None] - rows
             self.buckets.append(rows.T)
             self.places[rows.T[mask.T]] = filled + np.flatnonzero(mask.T)
             filled += rows.size

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
 from ..nn.biaffine import Biaffine
+from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, take
 from .layout import Words
@@ -55,14 +56,14 @@ class BiaffineParser(ArcNetwork):
         dropout: float,
     ) -> None:
         super().__init__(head_final=head_final)
-        self.word = nn.Linear(2 * input_width, width)
+        self.word = Linear(2 * input_width, width)
         self.norm = nn.LayerNorm(width)
         self.context = BiRNN(width, width, depth=depth, dropout=dropout)
         self.role_widths = [arc_width, arc_width, label_width, label_width]
-        self.roles = nn.Linear(width, sum(self.role_widths))
+        self.roles = Linear(width, sum(self.role_widths))
         self.arcs = Biaffine(arc_width)
-        self.distances = nn.Linear(arc_width, 2 * _FARTHEST + 1)
-        self.labels = nn.Linear(3 * label_width, labels)
+        self.distances = Linear(arc_width, 2 * _FARTHEST + 1)
+        self.labels = Linear(3 * label_width, labels)
         self.dropout = dropout
 
     def encode(self, tokens: Tensor, words: Words) -> States:

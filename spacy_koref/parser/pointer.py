@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
+from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, offsets_of, padded_rows, take
 from .layout import Words
@@ -68,12 +69,12 @@ class PointerParser(ArcNetwork):
         self.encoder = BiRNN(input_width, width, dropout=dropout, cell=nn.GRU)
         self.decoder = nn.GRU(width, width, batch_first=True)
         query_width = width if score == "concat" else 2 * width
-        self.query = nn.Linear(2 * width if score == "concat2" else width, attention_width)
-        self.context = nn.Linear(width, attention_width, bias=False) if score == "concat3" else None
-        self.key = nn.Linear(width, attention_width, bias=False)
-        self.energy = nn.Linear(attention_width, 1, bias=False)
-        self.label_hidden = nn.Linear(query_width + width, width)
-        self.label_output = nn.Linear(width, labels)
+        self.query = Linear(2 * width if score == "concat2" else width, attention_width)
+        self.context = Linear(width, attention_width, bias=False) if score == "concat3" else None
+        self.key = Linear(width, attention_width, bias=False)
+        self.energy = Linear(attention_width, 1, bias=False)
+        self.label_hidden = Linear(query_width + width, width)
+        self.label_output = Linear(width, labels)
         self.position, self.score, self.dropout = position, score, dropout
 
     def encode(self, tokens: Tensor, words: Words) -> States:

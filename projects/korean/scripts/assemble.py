@@ -15,23 +15,21 @@ from spacy_koref.annotation import DOC_ID
 from spacy_koref.glue.shim import TorchShim
 
 
-def join(stages: Path, amr: Path) -> Language:
+def join(stages: Path, amr: Path, ner: Path) -> Language:
     """A new pipeline, so that it holds neither the corpora's strings nor the training paths."""
-    trained, with_amr = spacy.load(stages), spacy.load(amr)
-    if (
-        trained.get_pipe("tok2vec").model.to_bytes()
-        != with_amr.get_pipe("tok2vec").model.to_bytes()
-    ):
-        raise SystemExit(f"{stages} and {amr} were trained on different encoders.")
+    trained, apart = spacy.load(stages), {"amr": spacy.load(amr), "ner": spacy.load(ner)}
+    if len({each.get_pipe("tok2vec").model.to_bytes() for each in [trained, *apart.values()]}) > 1:
+        raise SystemExit(f"{stages}, {amr} and {ner} were not trained on one encoder.")
     config = trained.config.interpolate()
-    components = {**config["components"], "amr": with_amr.config.interpolate()["components"]["amr"]}
+    components = dict(config["components"])
+    components["amr"] = apart["amr"].config.interpolate()["components"]["amr"]
     settings = {**config["nlp"], "pipeline": [*trained.pipe_names, "amr"]}
     nlp = spacy.util.load_model_from_config(
         {"nlp": settings, "components": components}, auto_fill=True
     )
     nlp.tokenizer.from_bytes(trained.tokenizer.to_bytes())
     for name, component in nlp.pipeline:
-        source = with_amr if name == "amr" else trained
+        source = apart.get(name, trained)
         component.from_bytes(source.get_pipe(name).to_bytes(exclude=["vocab"]), exclude=["vocab"])
         for shim in (shim for node in component.model.walk() for shim in node.shims):
             if isinstance(shim, TorchShim):
@@ -41,10 +39,10 @@ def join(stages: Path, amr: Path) -> Language:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("stages", "amr", "corpus", "output"):
+    for name in ("stages", "amr", "ner", "corpus", "output"):
         parser.add_argument(name, type=Path)
     args = parser.parse_args()
-    nlp = join(args.stages, args.amr)
+    nlp = join(args.stages, args.amr, args.ner)
     nlp.meta.update(
         name="koref",
         version=version("spacy_koref"),

@@ -1,0 +1,22 @@
+"""A linear layer that predicts in blocks of a few fixed sizes."""
+
+import torch
+from torch import Tensor, nn
+
+_BLOCK_ROWS = (32, 128, 512)
+
+
+class Linear(nn.Linear):
+    """The CPU's bfloat16 kernel is compiled for each new shape, which takes longer than the
+    product itself. Blocks also stay in the processor's cache.
+    """
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        product = super().forward
+        if self.training or not (inputs.is_cpu and torch.is_autocast_enabled("cpu")):
+            return product(inputs)
+        *blocks, last = inputs.reshape(-1, self.in_features).split(_BLOCK_ROWS[-1])
+        spare = next(rows for rows in _BLOCK_ROWS if rows >= len(last)) - len(last)
+        tail = product(nn.functional.pad(last, (0, 0, 0, spare)))[: len(last)]
+        outputs = torch.cat([*map(product, blocks), tail]) if blocks else tail
+        return outputs.view(*inputs.shape[:-1], self.out_features)

@@ -1,21 +1,26 @@
 """Bidirectional recurrent layers over sequences laid end to end."""
 
-from collections.abc import Iterator
+import heapq
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .sequences import dropout, offsets_of, padded_rows, take
+from .sequences import dropout, offsets_of, take
 
-_BUCKET_STEPS = 1024
+_BLOCK_STEPS = 8192  # bounds the kernel's memory
+# The kernel is compiled for each shape, so there are few.
+_LANE_COUNTS = (1, 2, 4, 8, 16, 24, 32, 48, 64)
+_STEP_UNIT = 8
+_FLAG_WIDTH = 8
+_SHUT = -1e4
 
 
 class BiRNN(nn.Module):
     """Stacked BiLSTM or BiGRU layers, with residual links where the widths allow.
 
-    Each direction runs forwards over its own padded copy, so padding never reaches a real step
-    and the fused CPU kernel applies, which it does not to packed sequences.
+    The fused CPU kernel takes no packed sequences, and padding would waste a third of its time.
+    So sequences queue up in a few long lanes, with a step between them that clears the state.
     """
 
     def __init__(
@@ -40,48 +45,61 @@ class BiRNN(nn.Module):
         """inputs: (steps, input_width), where steps is the sum of `lengths`."""
         if not len(self.forwards):
             return inputs
-        ahead, behind = _Layout(lengths, reverse=False), _Layout(lengths, reverse=True)
+        block_of = offsets_of(lengths) // _BLOCK_STEPS
+        blocks = np.split(lengths, np.flatnonzero(np.diff(block_of)) + 1)
+        parts = inputs.split([int(block.sum()) for block in blocks])
+        outputs = [self._run(part, _Lanes(block)) for part, block in zip(parts, blocks)]
+        return torch.cat(outputs) if len(outputs) > 1 else outputs[0]
+
+    def _run(self, inputs: Tensor, lanes: "_Lanes") -> Tensor:
         for depth, (forward, backward) in enumerate(zip(self.forwards, self.backwards)):
-            dropped = dropout(inputs, self.dropout, self.training)
-            outputs = torch.cat([ahead.run(forward, dropped), behind.run(backward, dropped)], dim=1)
+            flagged = _with_clearing_row(dropout(inputs, self.dropout, self.training))
+            ahead = _run_lanes(forward, take(flagged, lanes.rows))
+            behind = _run_lanes(backward, take(flagged, lanes.rows[::-1].copy()))
+            outputs = torch.cat([take(ahead, lanes.places), take(behind, lanes.places_behind)], 1)
             inputs = inputs + outputs if depth else outputs
         return inputs
 
 
-def _shaped_buckets(lengths: np.ndarray) -> Iterator[tuple[np.ndarray, tuple[int, int]]]:
-    """Sequences of like length, and the (steps, sequences) to pad them to.
+class _Lanes:
+    """`rows` (steps, lanes) names each step's input, and `places` each input's step and lane."""
 
-    The CPU kernel is compiled for each shape, which costs as much as running it. So there are few.
-    """
-    order = np.argsort(-lengths, kind="stable")
-    while len(order):
-        longest = int(lengths[order[0]])
-        unit = max(4, 1 << longest.bit_length() >> 3)
-        steps = -(-longest // unit) * unit
-        alike = int((2 * lengths[order[:_BUCKET_STEPS]] > longest).sum())
-        count = min(max(_BUCKET_STEPS // steps, 1), 1 << (alike - 1).bit_length())
-        yield order[:count], (steps, count)
-        order = order[count:]
+    def __init__(self, lengths: np.ndarray) -> None:
+        total = int(lengths.sum())
+        wanted = max(total // int(lengths.max()), 1)
+        count = max(count for count in _LANE_COUNTS if count <= wanted)
+        # Each sequence, longest first, joins the shortest lane. A lane's key is its next place.
+        free = list(range(count, 2 * count))
+        firsts, order = np.empty_like(lengths), np.argsort(-lengths, kind="stable")
+        firsts[order] = [
+            heapq.heapreplace(free, free[0] + (length + 1) * count)
+            for length in lengths[order].tolist()
+        ]
+        steps = -(-(max(free) // count) // _STEP_UNIT) * _STEP_UNIT
+        inputs = np.arange(total)
+        self.places = np.repeat(firsts - offsets_of(lengths) * count, lengths) + inputs * count
+        step, lane = np.divmod(self.places, count)
+        self.places_behind = (steps - 1 - step) * count + lane
+        self.rows = np.full((steps, count), total)
+        self.rows[step, lane] = inputs
 
 
-class _Layout:
-    """Which row goes to each step of each padded bucket, and where each row's output lands."""
+def _with_clearing_row(inputs: Tensor) -> Tensor:
+    """Adds columns of zeros, and a last row that is zero but for a flag in the last of them."""
+    flagged = nn.functional.pad(inputs, (0, _FLAG_WIDTH, 0, 1))
+    flagged[-1, -1] = 1
+    return flagged
 
-    def __init__(self, lengths: np.ndarray, *, reverse: bool) -> None:
-        starts = offsets_of(lengths)
-        self.buckets: list[np.ndarray] = []
-        self.places = np.empty(lengths.sum(), dtype=np.int64)
-        filled = 0
-        for bucket, (steps, count) in _shaped_buckets(lengths):
-            padded = np.resize(bucket, count)
-            rows, mask = padded_rows(starts[padded], lengths[padded], steps)
-            mask[len(bucket) :] = False
-            if reverse:
-                rows = (2 * starts[padded] + lengths[padded] - 1)[:, None] - rows
-            self.buckets.append(rows.T)
-            self.places[rows.T[mask.T]] = filled + np.flatnonzero(mask.T)
-            filled += rows.size
 
-    def run(self, layer: nn.Module, inputs: Tensor) -> Tensor:
-        outputs = [layer(take(inputs, rows))[0].flatten(0, 1) for rows in self.buckets]
-        return take(torch.cat(outputs), self.places)
+def _run_lanes(layer: nn.RNNBase, inputs: Tensor) -> Tensor:
+    """The flag shuts the first two gates, which leaves a state of zeros: (steps * lanes, width)."""
+    weights, recurrent, bias, recurrent_bias = layer.parameters()
+    flag = bias.new_zeros(len(bias), _FLAG_WIDTH)
+    flag[:, -1] = -bias
+    flag[: 2 * layer.hidden_size, -1] = _SHUT
+    parameters = [torch.cat([weights, flag], dim=1), recurrent, bias, recurrent_bias]
+    zeros = inputs.new_zeros(1, inputs.shape[1], layer.hidden_size)
+    settings = (True, 1, 0.0, layer.training, False, False)  # biases, one layer, one direction
+    if isinstance(layer, nn.LSTM):
+        return torch.lstm(inputs, (zeros, zeros), parameters, *settings)[0].flatten(0, 1)
+    return torch.gru(inputs, zeros, parameters, *settings)[0].flatten(0, 1)

@@ -16,11 +16,9 @@ def offsets_of(lengths: np.ndarray) -> np.ndarray:
     return np.cumsum(lengths) - lengths
 
 
-def padded_rows(
-    starts: np.ndarray, lengths: np.ndarray, longest: int = 0
-) -> tuple[np.ndarray, np.ndarray]:
+def padded_rows(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Row numbers (sequences, longest) and the mask of real steps. Padding repeats a real row."""
-    steps = np.arange(longest or lengths.max())
+    steps = np.arange(lengths.max())
     return starts[:, None] + np.minimum(steps, lengths[:, None] - 1), steps < lengths[:, None]
 
 

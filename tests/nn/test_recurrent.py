@@ -1,18 +1,25 @@
 import numpy as np
+import pytest
 import torch
 
 from spacy_koref.nn.recurrent import BiRNN
 from spacy_koref.nn.sequences import dropout
 
 
-def test_each_sequence_is_read_as_if_alone():
+@pytest.mark.parametrize("cell", [torch.nn.LSTM, torch.nn.GRU])
+@pytest.mark.parametrize("lengths", [[1], [2, 90, 1, 7], [*range(1, 30)]], ids=len)
+def test_each_sequence_is_read_as_if_alone(cell, lengths, monkeypatch):
+    monkeypatch.setattr("spacy_koref.nn.recurrent._BLOCK_STEPS", 200)
     torch.manual_seed(0)
-    layer, lengths = BiRNN(3, 4), [2, 400, 1, 7]
-    inputs, expected = torch.randn(sum(lengths), 3), []
+    layer = BiRNN(3, 4, cell=cell).double()
+    inputs, expected = torch.randn(sum(lengths), 3, dtype=torch.double), []
     for sequence in inputs.split(lengths):
         backwards = layer.backwards[0](sequence.flip(0))[0].flip(0)
         expected.append(torch.cat([layer.forwards[0](sequence)[0], backwards], dim=1))
-    torch.testing.assert_close(layer(inputs, np.array(lengths)), torch.cat(expected))
+    both = layer(inputs, np.array(lengths)), torch.cat(expected)
+    torch.testing.assert_close(*both)
+    gradients = [torch.autograd.grad(each.square().sum(), [*layer.parameters()]) for each in both]
+    torch.testing.assert_close(*gradients)
 
 
 def test_dropout_keeps_the_mean():

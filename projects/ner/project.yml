@@ -22,7 +22,7 @@ vars:
   pretrained: true
   characters: true
   crf: true
-  dropout: 0.5
+  dropout: 0.35
   suffix: ""
   # Steps must be a multiple of eval_frequency, or the last ones are never evaluated.
   crf_steps: 2400

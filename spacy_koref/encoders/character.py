@@ -36,6 +36,7 @@ def build_character_encoder(
     word_width: int = 50,
     word_rows: int = 25000,
     singleton_dropout: float = 0.5,
+    word_dropout: float = 0.0,
     dropout: float = 0.5,
 ) -> Tok2Vec:
     """A token's row joins its learned embedding, the pipeline's vector for it (if `pretrained`)
@@ -47,6 +48,7 @@ def build_character_encoder(
         word_width=word_width,
         word_rows=word_rows,
         singleton_dropout=singleton_dropout,
+        word_dropout=word_dropout,
         dropout=dropout,
     )
     return Model(
@@ -77,10 +79,13 @@ class CharacterEncoder(nn.Module):
         word_width: int,
         word_rows: int,
         singleton_dropout: float,
+        word_dropout: float,
         dropout: float,
     ) -> None:
         super().__init__()
-        self.words = WordTable(word_rows, word_width, singleton_dropout=singleton_dropout)
+        self.words = WordTable(
+            word_rows, word_width, singleton_dropout=singleton_dropout, word_dropout=word_dropout
+        )
         self.spelling = _Spelling(character_width) if character_width else None
         self.vector_width = vector_width
         self.output_width = word_width + vector_width + character_width

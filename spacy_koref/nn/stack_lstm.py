@@ -4,8 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .recurrent import _Layout
-from .sequences import as_index
+from .sequences import as_index, length_buckets, offsets_of, padded_rows, take
 
 
 class StackLSTM(nn.Module):
@@ -22,9 +21,14 @@ class StackLSTM(nn.Module):
         Row 0 is an empty stack, and row i + 1 the stack with item i on top. So to pop is to
         move to an earlier row, and nothing is computed again.
         """
-        if not len(items):
-            return self.empty
-        return torch.cat([self.empty, _Layout(lengths, reverse=False).run(self.lstm, items)])
+        starts, outputs = offsets_of(lengths), [self.empty]
+        places, filled = np.zeros(len(items) + 1, dtype=np.int64), 1
+        for bucket in length_buckets(lengths) if len(items) else ():
+            rows, mask = (part.T for part in padded_rows(starts[bucket], lengths[bucket]))
+            outputs.append(self.lstm(take(items, rows))[0].flatten(0, 1))
+            places[rows[mask] + 1] = filled + np.flatnonzero(mask)
+            filled += rows.size
+        return take(torch.cat(outputs), places)
 
 
 class Stacks:

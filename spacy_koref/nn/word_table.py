@@ -23,13 +23,15 @@ class WordTable(nn.Module):
     words: Tensor
     places: Tensor
 
-    def __init__(self, rows: int, width: int, *, singleton_dropout: float) -> None:
+    def __init__(
+        self, rows: int, width: int, *, singleton_dropout: float, word_dropout: float = 0.0
+    ) -> None:
         super().__init__()
         self.embeddings = nn.Embedding(rows + 1, width)
         nn.init.normal_(self.embeddings.weight, std=0.02)
         self.register_buffer("words", torch.zeros(rows + 1, dtype=torch.int64))
         self.register_buffer("places", torch.full((rows + 1,), _MANY_PLACES))
-        self.singleton_dropout = singleton_dropout
+        self.singleton_dropout, self.word_dropout = singleton_dropout, word_dropout
 
     @cached_property
     def _rows(self) -> dict[int, int]:
@@ -45,7 +47,8 @@ class WordTable(nn.Module):
             moved = self.places[rows] != as_index(places, rows)
             self.places[rows[moved]] = _MANY_PLACES
             drawn = torch.rand(len(rows), device=rows.device) < self.singleton_dropout
-            rows = rows.masked_fill(drawn & (self.places[rows] != _MANY_PLACES), _UNKNOWN)
+            hidden = torch.rand(len(rows), device=rows.device) < self.word_dropout
+            rows = rows.masked_fill(hidden | drawn & (self.places[rows] != _MANY_PLACES), _UNKNOWN)
         return self.embeddings(rows)
 
     def _meet(self, keys: list[int], places: list[int]) -> None:

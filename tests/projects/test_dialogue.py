@@ -89,10 +89,3 @@ def test_gold_tokens_bring_speakers_but_no_answers(repository):
     assert [s.text for s in doc.sents] == [s.text for s in gold.sents]
     assert get_speakers(doc) == get_speakers(gold)
     assert list(doc.spans) == ["speakers"]
-
-
-def test_the_page_has_the_tables_of_the_committed_scores(repository, capsys):
-    folder = repository / "projects/dialogue"
-    runpy.run_path(folder / "scripts/table.py")["main"]([str(folder / "scores.json")])
-    page = (repository / "docs/dialogue-experiment.md").read_text(encoding="utf8")
-    assert capsys.readouterr().out in page

@@ -27,7 +27,7 @@ def project(repository, deep, tmp_path_factory):
         shutil.copytree(repository / folder, root / folder, ignore=made)
     folder = root / "projects/korean"
     steps = {f"{stage}_steps": 20 for stage in ("syntax", "mention", "coref", "amr")}
-    steps |= {"teacher_steps": 2, "distil_steps": 2}
+    steps |= {"teacher_steps": 2, "distil_steps": 2, "ner_steps": 2}
     variables = {**steps, "transformer": deep, "vector_rows": 500, "build": "none"}
     options = [part for name, value in variables.items() for part in (f"--vars.{name}", str(value))]
     environment = {

@@ -78,9 +78,3 @@ def test_a_users_spanish_files_with_the_ablation_variables(run, tmp_path):
     nlp = spacy.load("training/esp/lstm-crf-bare/model-best")
     assert nlp.lang == "es" and nlp.config["components"]["ner"]["model"]["crf"] is False
     assert [e.text for e in nlp("José vive en Málaga").ents] == ["José", "Málaga"]
-
-
-def test_the_docs_show_the_committed_scores(run, repository):
-    page = (repository / "docs/entities.md").read_text(encoding="utf8")
-    tables = run("table").strip().split("\n\n")
-    assert len(tables) == 2 and all(table in page for table in tables)

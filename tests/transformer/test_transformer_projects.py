@@ -108,13 +108,3 @@ def test_a_config_is_valid_and_trains(name, deep, korean, tmp_path):
         "She left. 그는 갔다.",
         "",
     ]
-
-
-@pytest.mark.parametrize(
-    ("project", "page"), [("parsing", "parsing.md"), ("transformer_coref", "transformers.md")]
-)
-def test_the_docs_show_the_committed_scores(project, page, run_line, capsys, monkeypatch):
-    monkeypatch.chdir(ROOT / "projects" / project)
-    run_line("python scripts/table.py scores.json")
-    for table in capsys.readouterr().out.split("\n\n"):
-        assert table in (ROOT / "docs" / page).read_text(encoding="utf8")

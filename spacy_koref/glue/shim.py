@@ -144,5 +144,7 @@ def _unpack(dtype: str, shape: list[int], data: bytes) -> torch.Tensor:
 
 @cache
 def _has_fast_bfloat16() -> bool:
+    """Without AMX, Intel's bfloat16 products are slower than its float32 ones. AMD's are faster."""
     capabilities = torch.cpu.get_capabilities()
-    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+    is_intel = "Intel" in capabilities.get("cpu_name", "")
+    return bool(capabilities.get("amx_bf16") or (capabilities.get("avx512_bf16") and not is_intel))

@@ -1,8 +1,10 @@
 """Where annotation lives on a Doc, and how character offsets map to its tokens."""
 
+import struct
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
+import srsly
 from spacy.tokens import Doc, Span
 
 MENTIONS_KEY = "mentions"
@@ -12,6 +14,29 @@ DOC_ID = "id"
 FULL_SCOPE = "all"
 # A gold Doc of this scope says which of its mentions corefer, but not what is a mention.
 LINKS_ONLY = "links"
+# A span as spaCy saves it: id, knowledge-base id, label, two token and two character positions.
+_SAVED_SPAN = struct.Struct(">QQQllll")
+
+
+def get_spans(doc: Doc, key: str) -> list[Span]:
+    """The spans of a group, or none. The group is mended first if the Doc was retokenized.
+
+    spaCy leaves a group's token positions as they were, but its saved form has the characters too.
+    """
+    if key not in doc.spans:
+        return []
+    group = doc.spans[key]
+    for number, saved in enumerate(srsly.msgpack_loads(group.to_bytes())["spans"]):
+        span_id, kb_id, label, start, end, start_char, end_char = _SAVED_SPAN.unpack(saved)
+        if start == end or (end <= len(doc) and _offsets(doc[start:end]) == (start_char, end_char)):
+            continue
+        if moved := doc.char_span(start_char, end_char, alignment_mode="expand"):
+            group[number] = Span(doc, moved.start, moved.end, label, kb_id=kb_id, span_id=span_id)
+    return list(group)
+
+
+def _offsets(span: Span) -> tuple[int, int]:
+    return span.start_char, span.end_char
 
 
 def cluster_keys(doc: Doc) -> list[str]:
@@ -21,7 +46,7 @@ def cluster_keys(doc: Doc) -> list[str]:
 
 
 def get_clusters(doc: Doc) -> list[list[Span]]:
-    return [list(doc.spans[key]) for key in cluster_keys(doc)]
+    return [get_spans(doc, key) for key in cluster_keys(doc)]
 
 
 def set_clusters(doc: Doc, clusters: Iterable[Iterable[Span]]) -> None:
@@ -44,7 +69,7 @@ def has_coreference(doc: Doc) -> bool:
 
 def get_mentions(doc: Doc) -> list[Span]:
     """A gold Doc's mentions: those listed, and those in its chains."""
-    spans = [*doc.spans.get(MENTIONS_KEY, ()), *(m for chain in get_clusters(doc) for m in chain)]
+    spans = [*get_spans(doc, MENTIONS_KEY), *(m for chain in get_clusters(doc) for m in chain)]
     return list({(span.start, span.end): span for span in spans}.values())
 
 
@@ -64,7 +89,7 @@ def set_scope(doc: Doc, scope: str) -> None:
 def get_speakers(doc: Doc) -> list[str | None]:
     """Each token's speaker."""
     speakers: list[str | None] = [None] * len(doc)
-    for turn in doc.spans.get(SPEAKERS_KEY, ()):
+    for turn in get_spans(doc, SPEAKERS_KEY):
         speakers[turn.start : turn.end] = [turn.label_] * len(turn)
     return speakers
 

@@ -17,6 +17,7 @@ def test_all_that_is_registered_has_an_entry_point():
         (f"spacy_{kind}", name)
         for *_, kind, name in catalogue.REGISTRY
         if name.startswith("spacy_koref.") or (name.startswith("koref_") and "factories" in kind)
+        if not name.startswith("koref_test_")
     }
     declared = {(point.group, point.name) for point in distribution("spacy_koref").entry_points}
     assert {(group.replace("internal_", ""), name) for group, name in registered} == declared - {

@@ -5,7 +5,7 @@ import srsly
 import torch
 from thinc.api import Adam
 
-from spacy_koref.glue.shim import TorchShim
+from spacy_koref.glue.shim import TorchShim, _has_fast_bfloat16
 
 
 def make_shim():
@@ -53,3 +53,18 @@ def test_training_a_copy_leaves_the_original_alone(shim):
     copy.finish_update(optimizer)
     with shim.use_params(optimizer.averages):
         assert torch.equal(shim.module.weight, before)
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "fast"),
+    [
+        ("AMD EPYC", ["avx512_bf16"], True),
+        ("AMD EPYC", [], False),
+        ("Intel Xeon", ["avx512_bf16", "amx_bf16"], True),
+        ("Intel Xeon", ["avx512_bf16"], False),
+    ],
+)
+def test_bfloat16_is_chosen_only_where_it_is_faster(name, flags, fast, monkeypatch):
+    capabilities = {"cpu_name": name, **dict.fromkeys(flags, True)}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+    assert _has_fast_bfloat16.__wrapped__() == fast

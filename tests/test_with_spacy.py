@@ -6,7 +6,9 @@ from spacy.cli.evaluate import evaluate
 from spacy.matcher import Matcher, PhraseMatcher
 from spacy.tokens import DocBin
 
+from spacy_koref.batch.records import to_record
 from spacy_koref.corpora import FORMATS
+from spacy_koref.display import render
 
 TEXT = "김민준 교수는 2020년 3월에 부산에서 강연했다. 그는 의사다."
 
@@ -49,6 +51,7 @@ def test_merging_tokens_anywhere_in_the_pipeline(own, merger, place):
         own.remove_pipe(merger)
     assert len(doc) < len(plain)
     assert ["김민준 교수", "그"] in chains(doc)
+    assert to_record(doc)["mentions"] and "김민준 교수" in render(doc)
     assert doc._.resolved_text == plain._.resolved_text
     for sentence in doc.sents:
         aligned = [token for tokens in sentence._.amr_alignments.values() for token in tokens]
@@ -60,7 +63,7 @@ def test_splitting_a_token_after_the_pipeline(bundle):
     doc = bundle(TEXT)
     before = chains(doc)
     with doc.retokenize() as retokenizer:
-        retokenizer.split(doc[0], ["김", "민준"], heads=[(doc[0], 1), doc[1]])
+        retokenizer.split(doc[0], ["김", doc[0].text[1:]], heads=[(doc[0], 1), doc[1]])
     assert chains(doc) == before
     assert doc._.coref_clusters[0][1]._.coref_cluster.main.text == before[0][0]
 

@@ -12,7 +12,7 @@ vars:
   # Short runs. Raise this for figures that can tell the methods apart.
   klue_steps: 150
   ud_steps: 1000
-  ud_transformer_steps: 700
+  ud_transformer_steps: 1000
   configs: "../../configs"
   downloads: "../../assets/downloads"
   scores: "scores.json"

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..amr.annotation import Record, get_penman, set_record
-from ..annotation import DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, set_clusters, set_speakers
+from ..annotation import DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, get_spans, set_clusters, set_speakers
 from ..coref.resolved import resolved_text
 from ..coref.views import coref_clusters
 from ..corpora.errors import FilePath
@@ -37,10 +37,10 @@ def to_record(doc: Doc) -> dict[str, Any]:
             for token in doc
         ],
         "sentences": [_sentence(sentence) for sentence in sentences if sentence.text.strip()],
-        "turns": [_extent(turn, speaker=turn.label_) for turn in doc.spans.get(SPEAKERS_KEY, ())],
+        "turns": [_extent(turn, speaker=turn.label_) for turn in get_spans(doc, SPEAKERS_KEY)],
         "arcs": _eojeol_arcs(doc) if doc.has_annotation("DEP") else [],
         "entities": [_extent(entity, label=entity.label_) for entity in doc.ents],
-        "mentions": [_extent(m, label=m.label_) for m in doc.spans.get(MENTIONS_KEY, ())],
+        "mentions": [_extent(m, label=m.label_) for m in get_spans(doc, MENTIONS_KEY)],
         "chains": [
             {
                 "main": _extent(chain.main),

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from spacy.tokens import Doc
 
+from ..annotation import get_spans
 from ..korean.morphemes import Morphemes
 from ..korean.noun_phrases import is_name_before_title, phrase_ends, phrase_start, with_suffixes
 
@@ -25,7 +26,7 @@ def listed_mentions(doc: Doc, key: str) -> Listed:
             f"Coreference needs mentions in doc.spans['{key}']. Run the 'mentions' component "
             'before it, set them yourself, or take "mentions" out of its `candidates` setting.'
         )
-    return {(span.start, span.end): span.label_ for span in doc.spans[key] if len(span)}
+    return {(span.start, span.end): span.label_ for span in get_spans(doc, key) if len(span)}
 
 
 def gather(

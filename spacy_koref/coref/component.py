@@ -170,5 +170,10 @@ class CoreferenceResolver(TaskPipe):
             links = [link for link in links if link[2] >= self.threshold]
         else:
             links = analysis.choose_links(links, self.threshold)
-        alone = np.flatnonzero(is_mention >= 0.5).tolist() if self.singletons else ()
-        write_chains(doc, [(start, end) for start, end in extents.tolist()], links, alone)
+        places = [(start, end) for start, end in extents.tolist()]
+        alone = []
+        if self.singletons:
+            # The corpora leave many a lone name unmarked, so the network doubts them.
+            entities = {(entity.start, entity.end) for entity in doc.ents}
+            alone = [i for i, place in enumerate(places) if weights[i] >= 0.5 or place in entities]
+        write_chains(doc, places, links, alone)

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
 from spacy.util import logger
 
-from ..annotation import FULL_SCOPE, MENTIONS_KEY, get_scope, has_coreference
+from ..annotation import FULL_SCOPE, MENTIONS_KEY, get_scope, get_spans, has_coreference
 from ..glue.pipe import Scorer
 from ..glue.shim import NotTrainedError
 from .gold import gold_entities
@@ -164,7 +164,9 @@ class MentionPairResolver(Pipe):
             raise ValueError(
                 f"The component '{self.name}' needs doc.spans['{self.mentions_key}']. {remedy}."
             )
-        extents = [(span.start, span.end) for span in doc.spans[self.mentions_key] if len(span)]
+        extents = [
+            (span.start, span.end) for span in get_spans(doc, self.mentions_key) if len(span)
+        ]
         return MentionPairs(doc, extents) if extents else None
 
     def _known_pairs(

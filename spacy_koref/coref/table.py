@@ -6,7 +6,7 @@ from zlib import crc32
 import numpy as np
 from spacy.tokens import Doc
 
-from ..annotation import SPEAKERS_KEY
+from ..annotation import SPEAKERS_KEY, get_spans
 from ..korean.morphemes import Morphemes
 from ..korean.names import name_forms
 from ..korean.quotations import attribute, find_quotations
@@ -95,7 +95,7 @@ class MentionTable:
         "You" is the nearest other speaker, looking back first. "We" is a group for each speaker.
         """
         self.participant = np.full(self.size, NOBODY)
-        turns = sorted(doc.spans.get(SPEAKERS_KEY, ()), key=lambda turn: turn.start)
+        turns = sorted(get_spans(doc, SPEAKERS_KEY), key=lambda turn: turn.start)
         names = [turn.label_ for turn in turns]
         numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
         addressee = next((numbers[name] for name in names if name != names[0]), len(numbers))

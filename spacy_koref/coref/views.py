@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..annotation import cluster_keys
+from ..annotation import cluster_keys, get_spans
 from .links import SCORES, Extent
 from .main_mention import find_main
 from .resolved import resolved_mentions, resolved_text
@@ -51,9 +51,9 @@ class Cluster:
 class _Chain:
     """What it takes a pass over a chain to learn. It holds no Span, which would pin the Doc."""
 
-    def __init__(self, key: str, group: SpanGroup) -> None:
+    def __init__(self, doc: Doc, key: str) -> None:
+        mentions, group = get_spans(doc, key), doc.spans[key]
         self.key, self.group = key, group
-        mentions = list(group)
         self.extents = [(mention.start, mention.end) for mention in mentions]
         main = find_main(mentions)
         self.main = self.extents.index((main.start, main.end))
@@ -68,8 +68,8 @@ class _Index:
     """Finds a mention's chain without a pass over all mentions, so that a loop stays linear."""
 
     def __init__(self, doc: Doc) -> None:
-        self.layout = _layout(doc)
-        self.chains = [_Chain(key, doc.spans[key]) for key in cluster_keys(doc) if doc.spans[key]]
+        self.length, self.layout = len(doc), _layout(doc)
+        self.chains = [_Chain(doc, key) for key in cluster_keys(doc) if doc.spans[key]]
         self.places: dict[Extent, tuple[_Chain, int]] = {}
         for chain in self.chains:
             for position, extent in enumerate(chain.extents):
@@ -77,6 +77,8 @@ class _Index:
 
     def is_current(self, doc: Doc, extent: Extent) -> bool:
         """Whether the answer for these tokens still holds: the span groups may have changed."""
+        if len(doc) != self.length:
+            return False
         if extent not in self.places:
             return self.layout == _layout(doc)
         chain, position = self.places[extent]

@@ -13,6 +13,7 @@ from ..annotation import (
     MENTIONS_KEY,
     TokenIndex,
     get_clusters,
+    get_spans,
     has_coreference,
     set_clusters,
 )
@@ -73,7 +74,7 @@ def _respaced(doc: Doc, text: str) -> Doc:
     if doc.has_annotation("ENT_IOB"):
         moved.set_ents(moved_spans(doc.ents), default="outside")
     if has_coreference(doc):
-        moved.spans[MENTIONS_KEY] = moved_spans(doc.spans.get(MENTIONS_KEY, ()))
+        moved.spans[MENTIONS_KEY] = moved_spans(get_spans(doc, MENTIONS_KEY))
         set_clusters(moved, map(moved_spans, get_clusters(doc)))
     for sentence, graph in get_records(doc):
         for span in moved_spans([sentence]):

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from spacy.tokens import Doc
 
 from ..amr.annotation import get_records
-from ..annotation import CLUSTER_PREFIX, DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, cluster_keys
+from ..annotation import CLUSTER_PREFIX, DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, cluster_keys, get_spans
 from ..coref.main_mention import find_main
 from ..words import is_blank, sentence_starts, word_extents
 from .arcs import draw_arcs
@@ -98,7 +98,7 @@ def _chains(doc: Doc) -> tuple[list[Chain], list[Mark]]:
     chains: list[Chain] = []
     marks = []
     for key in cluster_keys(doc):
-        if mentions := {(span.start, span.end): span for span in doc.spans[key] if len(span)}:
+        if mentions := {(span.start, span.end): span for span in get_spans(doc, key) if len(span)}:
             number, label = len(chains), key.removeprefix(CLUSTER_PREFIX)
             chains.append(Chain(number, label, find_main(mentions.values()).text, len(mentions)))
             marks += [Mark("chain", *extent, label, number) for extent in mentions]
@@ -106,9 +106,9 @@ def _chains(doc: Doc) -> tuple[list[Chain], list[Mark]]:
 
 
 def _other_marks(doc: Doc, taken: set[tuple[int, int]]) -> Iterator[Mark]:
-    for turn in doc.spans.get(SPEAKERS_KEY, ()):
+    for turn in get_spans(doc, SPEAKERS_KEY):
         yield Mark("turn", turn.start, turn.end, turn.label_)
-    mentions = {(span.start, span.end) for span in doc.spans.get(MENTIONS_KEY, ())}
+    mentions = {(span.start, span.end) for span in get_spans(doc, MENTIONS_KEY)}
     for extent in sorted(mentions - taken):
         yield Mark("mention", *extent)
     for entity in doc.ents:

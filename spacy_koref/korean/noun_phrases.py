@@ -8,6 +8,7 @@ from .tags import NOMINAL_TAGS
 _WORD_PARTS = NOMINAL_TAGS | {"XPN"}
 _VERBALISERS = ("XSV", "XSA", "XSM")
 _LONGEST_WORDS = 4
+_PARTICIPANTS = lexicon.FIRST_PERSON | lexicon.FIRST_PERSON_PLURAL | lexicon.SECOND_PERSON | {"I"}
 
 
 def word_start(tokens: Morphemes, end: int) -> int:
@@ -28,6 +29,8 @@ def phrase_start(tokens: Morphemes, end: int) -> int:
     if tags[start] == "NP" or tokens.texts[start] in lexicon.REFLEXIVES:
         return start
     is_name = end in tokens.entity_starts
+    if tags[start] == "SL" and tokens.texts[start] in _PARTICIPANTS:  # Kiwi tags no English pronoun
+        return start
     for _ in range(_LONGEST_WORDS):
         before = start - 1
         if not tokens.spaced[before] or tokens.sentences[before] != tokens.sentences[start]:

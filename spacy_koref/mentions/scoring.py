@@ -9,7 +9,14 @@ from spacy.tokens import Span
 from spacy.training import Example
 from spacy.util import registry
 
-from ..annotation import FULL_SCOPE, MENTIONS_KEY, get_mentions, get_scope, has_coreference
+from ..annotation import (
+    FULL_SCOPE,
+    MENTIONS_KEY,
+    get_mentions,
+    get_scope,
+    get_spans,
+    has_coreference,
+)
 
 SCOPES = frozenset({FULL_SCOPE, "people", "names"})
 
@@ -41,7 +48,7 @@ def score_mentions(
                 f"Cannot score a prediction for another text than {reference[:8].text!r}"
             )
         others = scopes - {get_scope(reference)}
-        found = [s for s in predicted.spans.get(MENTIONS_KEY, ()) if s.label_ not in others]
+        found = [s for s in get_spans(predicted, MENTIONS_KEY) if s.label_ not in others]
         score.score_set(set(map(identify, found)), set(map(identify, get_mentions(reference))))
     return {"mentions_p": score.precision, "mentions_r": score.recall, "mentions_f": score.fscore}
 

@@ -7,6 +7,7 @@ import numpy as np
 from spacy.parts_of_speech import IDS as POS
 from spacy.tokens import Doc
 
+from ..annotation import get_spans
 from ..words import Unit, run_lengths, sentence_starts, word_extents
 
 # Scoring is quadratic, so a longer sentence is parsed in windows whose roots are then joined.
@@ -52,7 +53,7 @@ def find_words(doc: Doc, unit: Unit, opens: np.ndarray) -> Words | None:
     breaks = opens.copy()
     if WORDS_KEY in doc.spans:
         unit = "eojeol"
-        edges = [edge for word in doc.spans[WORDS_KEY] for edge in (word.start, word.end)]
+        edges = [edge for word in get_spans(doc, WORDS_KEY) for edge in (word.start, word.end)]
         breaks[[edge for edge in edges if edge < len(doc)]] = True
     starts, ends = word_extents(doc, unit, breaks).T
     if not len(starts):

@@ -59,7 +59,8 @@ def test_a_cluster_that_loses_a_worker_writes_what_one_process_does(analyze, rul
 
     assert done.returncode == 3, done.stderr
     assert len(set(rules.log("loads"))) == len(rules.log("loads")) == 2  # one, and its successor
-    assert rules.log("seen").count("10") == 2  # the worker died inside this document's shard
+    # Before the worker died, again in the batch that then broke, and at last alone.
+    assert rules.log("seen").count("10") == 3
     alone = analyze("-i", "in")
     shards = sorted(Path("out").glob("part-*.jsonl"))
     assert len(shards) == 5 and sorted(os.listdir()) == ["in", "out"]

@@ -131,7 +131,8 @@ def test_the_tagger_writes_only_the_scopes_asked_for():
         nlp.update(examples, sgd=optimizer)
 
     def found():
-        return [(span.start, span.label_) for span in nlp(examples[0].text).spans["mentions"]]
+        doc = nlp(examples[0].text)
+        return [(span.start, span.label_) for span in doc.spans["mentions"]]
 
     assert found() == [(0, "all"), (2, "other")]
     tagger.scopes = ["other"]

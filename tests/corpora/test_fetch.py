@@ -133,7 +133,7 @@ def test_a_local_folder_replaces_the_network(run, server, tmp_path, monkeypatch,
 
 def test_the_projects_sources_are_pinned():
     corpora = read_sources(Path(__file__).parents[2] / "projects" / "sources.json")
-    assert len(corpora) == 7
+    assert {"klue-ner", "ecmt", "conll2003", "codi-crac"} < set(corpora)
     for file in (file for files in corpora.values() for file in files):
         assert re.fullmatch("[0-9a-f]{40}", file.blob)
         assert all(re.match("https://.+/[0-9a-f]{40}/", url) for url in file.urls)

@@ -23,11 +23,11 @@ def run(repository, run_line, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("KOREF_CORPORA", str(repository / "assets/samples"))
     small = {"vectors": str(tmp_path / "vectors"), "word_rows": 99, "eval_frequency": 20}
 
-    def run(name, **variables):
+    def run(workflow, /, **variables):
         overrides = {f"vars.{key}": value for key, value in (small | variables).items()}
         project = load_project_config(folder, overrides=overrides)
         scripts = {command["name"]: command["script"] for command in project["commands"]}
-        for step in project["workflows"].get(name, [name]):
+        for step in project["workflows"].get(workflow, [workflow]):
             for line in scripts[step]:
                 capsys.readouterr()
                 run_line(line)

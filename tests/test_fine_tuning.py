@@ -28,6 +28,8 @@ def test_the_guide(repository, bundle, tmp_path, monkeypatch, capsys):
             assert printed == block
         else:
             for program, *arguments in map(shlex.split, block.splitlines()):
+                if arguments[-2:] == ["install", "build"]:  # the dev extra has it
+                    continue
                 command = [sys.executable if program == "python" else program, *arguments]
                 subprocess.run(command, check=True, env=environment if "pip" in command else None)
 

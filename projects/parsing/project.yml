@@ -13,6 +13,7 @@ vars:
   klue_steps: 150
   ud_steps: 1000
   ud_transformer_steps: 1000
+  distil_steps: 2000
   configs: "../../configs"
   downloads: "../../assets/downloads"
   scores: "scores.json"
@@ -24,6 +25,8 @@ workflows:
     - train-klue
     - train-ud
     - train-ud-transformer
+    - label-sentences
+    - distil-ud
     - evaluate
     - table
 
@@ -82,6 +85,34 @@ commands:
       - "corpus/ud-korean-gsd"
     outputs:
       - "training/ud-korean-gsd/transformer/model-best"
+
+  - name: label-sentences
+    help: "Give KLUE-NER's sentences the transformer's trees"
+    script:
+      - "python -m spacy_koref.corpora.fetch ../sources.json ${vars.downloads} klue-ner"
+      - >-
+        python scripts/label_sentences.py training/ud-korean-gsd/transformer/model-best
+        ${vars.downloads}/klue-ner/train.tsv corpus/ud-korean-gsd training/silver --gpu-id ${vars.gpu}
+    deps:
+      - "training/ud-korean-gsd/transformer/model-best"
+    outputs:
+      - "training/silver"
+
+  - name: distil-ud
+    help: "Train the small encoder further, on those trees and the treebank"
+    script:
+      - >-
+        python -m spacy train ${vars.configs}/parser_ud.cfg -o training/ud-korean-gsd/distilled
+        --paths.train training/silver --paths.dev corpus/ud-korean-gsd/dev.spacy
+        --paths.base training/ud-korean-gsd/small/model-best
+        --corpora.train.corpus.repeat '{"gold":2}'
+        --training.max_steps ${vars.distil_steps} --gpu-id ${vars.gpu}
+    deps:
+      - "${vars.configs}/parser_ud.cfg"
+      - "training/ud-korean-gsd/small/model-best"
+      - "training/silver"
+    outputs:
+      - "training/ud-korean-gsd/distilled/model-best"
 
   - name: evaluate
     help: "Score every trained model. The rows of other models stay as they are"

@@ -8,6 +8,7 @@ import pytest
 import spacy
 from spacy.cli.debug_config import debug_config
 from spacy.cli.train import train
+from spacy.tokens import DocBin
 from weasel.util import load_project_config
 
 from spacy_koref.corpora.convert import convert
@@ -61,11 +62,26 @@ def test_the_parsing_project(run_project, deep, capsys):
     scores = run_project("parsing", {"kept": {}}, klue_steps=1)
     assert len(scores["klue-dp"]) == 7 and "kept" in scores
     assert scores["ud-korean-gsd"]["transformer"]["transformer"] == deep
-    assert "| ours, small encoder | 1 |" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "| ours, small encoder | 1 |" in printed and "encoder, distilled | 1 |" in printed
+    assert printed.count("sentences have a model-labelled tree") == 1
     model = spacy.util.load_config("training/klue-dp/Dp0-concat3/model-last/config.cfg")
     assert {"Dp0", "concat3"} < set(map(str, model["components"]["parser"]["model"].values()))
-    nlp = spacy.load("training/ud-korean-gsd/small/model-best")
-    assert "nsubj" in nlp.get_pipe("parser").labels
+    ud = spacy.load("training/ud-korean-gsd/distilled/model-best")
+    assert "nsubj" in ud.get_pipe("parser").labels
+    silver = list(DocBin().from_disk("training/silver/silver.spacy").get_docs(ud.vocab))
+    assert silver and all(doc.has_annotation("DEP", require_complete=True) for doc in silver)
+    assert all(len(doc) < len(ud.make_doc(doc.text)) for doc in silver)
+
+    # As docs/parsing.md adds it to the bundle.
+    text = "김민준은 부산에서 태어났다. 그는 의사다."
+    alone = [(token.dep_, token.head.i) for token in ud(text)]
+    nlp = spacy.load("spacy_koref", exclude=["amr"])
+    ud.replace_listeners("tok2vec", "parser", ["model.tok2vec"])
+    nlp.add_pipe("parser", name="ud_parser", source=ud)
+    doc = nlp(text)
+    assert [(token.dep_, token.head.i) for token in doc] == alone
+    assert doc._.resolved_text.count("김민준") == 2
 
 
 def test_the_coreference_project(run_project, deep, capsys):

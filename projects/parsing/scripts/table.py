@@ -15,6 +15,11 @@ PAPER = {
     "Dp1-concat3": "91.27",
     "biaffine": "",
 }
+UD_RUNS = {
+    "small": "small encoder",
+    "distilled": "small encoder, distilled",
+    "transformer": "a transformer",
+}
 # Test scores with gold words, and from raw text.
 PUBLISHED_UD = {
     "Stanza": ("", "87.5 / 83.7"),
@@ -45,9 +50,10 @@ def main() -> None:
     print_table(["model", "paper's UAS (Sejong)", "steps", "UAS", "LAS"], klue)
     print()
     ours = [
-        [f"ours, {run.get('transformer', 'small encoder')}", run["steps"]]
-        + [pair(run[name]) for name in ("dev", "test", "test_raw")]
-        for run in scores.get("ud-korean-gsd", {}).values()
+        [f"ours, {run.get('transformer', encoder)}", run["steps"]]
+        + [pair(run[split]) for split in ("dev", "test", "test_raw")]
+        for name, encoder in UD_RUNS.items()
+        if (run := scores.get("ud-korean-gsd", {}).get(name))
     ]
     others = [[f"{name} (published)", "", "", *test] for name, test in PUBLISHED_UD.items()]
     header = ["parser", "steps", "dev, gold words", "test, gold words", "test, raw text"]

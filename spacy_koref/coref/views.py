@@ -83,7 +83,7 @@ class _Index:
             return self.layout == _layout(doc)
         chain, position = self.places[extent]
         group = chain.group
-        if doc.spans.get(chain.key) is not group or len(group) != len(chain.extents):
+        if doc.spans.get(chain.key) is not chain.group or len(group) != len(chain.extents):
             return False
         return (group[position].start, group[position].end) == extent
 

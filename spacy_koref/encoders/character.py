@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 import torch
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.tokens import Doc
 from spacy.util import registry
 from spacy.vocab import Vocab

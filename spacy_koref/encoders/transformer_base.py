@@ -21,7 +21,7 @@ def fetch_base(name: str, revision: str | None) -> tuple[Any, Any]:
     from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
     from transformers import AutoModel
 
-    settings = {"revision": revision, "trust_remote_code": False}
+    settings: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
 
     class AtRevision:
         """spacy-transformers passes its settings to the config, but not to the weights."""

@@ -115,7 +115,7 @@ class TorchShim(Shim):
 
     def to_bytes(self) -> bytes:
         state = self._saved_state() if self.is_built else None
-        weights = state and {name: _pack(tensor) for name, tensor in state.items()}
+        weights = None if state is None else {name: _pack(t) for name, t in state.items()}
         return srsly.msgpack_dumps(
             {"format": FORMAT_VERSION, "sizes": self.cfg, "weights": weights}
         )

@@ -91,8 +91,9 @@ def _with_clearing_row(inputs: Tensor) -> Tensor:
     return flagged
 
 
-def _run_lanes(layer: nn.RNNBase, inputs: Tensor) -> Tensor:
+def _run_lanes(layer: nn.Module, inputs: Tensor) -> Tensor:
     """The flag shuts the first two gates, which leaves a state of zeros: (steps * lanes, width)."""
+    assert isinstance(layer, nn.RNNBase)
     weights, recurrent, bias, recurrent_bias = layer.parameters()
     flag = bias.new_zeros(len(bias), _FLAG_WIDTH)
     flag[:, -1] = -bias

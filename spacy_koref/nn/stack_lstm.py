@@ -21,7 +21,8 @@ class StackLSTM(nn.Module):
         Row 0 is an empty stack, and row i + 1 the stack with item i on top. So to pop is to
         move to an earlier row, and nothing is computed again.
         """
-        starts, outputs = offsets_of(lengths), [self.empty]
+        starts = offsets_of(lengths)
+        outputs: list[Tensor] = [self.empty]
         places, filled = np.zeros(len(items) + 1, dtype=np.int64), 1
         for bucket in length_buckets(lengths) if len(items) else ():
             rows, mask = (part.T for part in padded_rows(starts[bucket], lengths[bucket]))

@@ -3,6 +3,7 @@
 import struct
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from contextlib import suppress
 
 import srsly
 from spacy.tokens import Doc, Span
@@ -26,6 +27,10 @@ def get_spans(doc: Doc, key: str) -> list[Span]:
     if key not in doc.spans:
         return []
     group = doc.spans[key]
+    with suppress(IndexError):  # a span past the Doc's new end
+        spans = list(group)
+        if all(_offsets(doc[span.start : span.end]) == _offsets(span) for span in spans):
+            return spans
     for number, saved in enumerate(srsly.msgpack_loads(group.to_bytes())["spans"]):
         span_id, kb_id, label, start, end, start_char, end_char = _SAVED_SPAN.unpack(saved)
         if start == end or (end <= len(doc) and _offsets(doc[start:end]) == (start_char, end_char)):

@@ -15,6 +15,8 @@ UserWord = tuple[str, str, float]
 # start, end, tags joined by "+", morphemes joined by "+", whether it starts a sentence
 Piece = tuple[int, int, str, str, bool]
 
+# Kiwi's own is 8. This changes one morpheme in 800, and saves a seventh of its time.
+_BEAM = 5.0
 _WORD = re.compile(r"\S+")
 
 
@@ -29,6 +31,7 @@ def load_kiwi(user_words: tuple[UserWord, ...]) -> "Kiwi":
 
     # No token spans two eojeols, so the dictionary of multi-word names is not worth its start-up.
     kiwi = Kiwi(num_workers=1, load_multi_dict=False)
+    kiwi.global_config.cutoff_threshold = _BEAM
     for form, tag, score in user_words:
         kiwi.add_user_word(form, tag, score)
     kiwi.tokenize("준비")  # Kiwi builds its model on first use: do so before threads share it

@@ -11,7 +11,7 @@ vars:
   gpu: -1
   # Short runs. Raise this for figures that can tell the methods apart.
   klue_steps: 150
-  ud_steps: 1000
+  ud_steps: 500
   ud_transformer_steps: 1000
   distil_steps: 2000
   configs: "../../configs"

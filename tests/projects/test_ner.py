@@ -43,11 +43,13 @@ def read_scores():
 
 def test_all_trains_and_scores_both_models(run):
     before = read_scores()
-    printed = run("all", crf_steps=60, stack_steps=100, dropout=0.1)
+    # Twelve sentences can be memorised, but what they teach about others is chance.
+    seen = dict.fromkeys(("dev", "test"), "../../assets/downloads/conll2003/train.txt")
+    printed = run("all", crf_steps=60, stack_steps=100, dropout=0.1, **seen)
     scores = read_scores()
     for name, steps in {"lstm-crf": 60, "stack-lstm": 100}.items():
         ours = scores["conll2003"].pop(name)
-        assert ours["steps"] == steps and ours["test"] > 30
+        assert ours["steps"] == steps and ours["test"] > 80
         assert f"| {steps} | {ours['dev']:.2f} | {ours['test']:.2f} | 90." in printed
         del before["conll2003"][name]
         nlp = spacy.load(f"training/conll2003/{name}/model-best")

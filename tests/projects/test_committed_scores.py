@@ -1,5 +1,7 @@
 """The docs' tables are what each project prints from its committed scores."""
 
+import json
+
 import pytest
 
 TABLES = {
@@ -22,3 +24,9 @@ def test_a_page_shows_them(command, page, repository, run_line, capsys, monkeypa
     text = (repository / "docs" / page).read_text(encoding="utf8")
     printed = capsys.readouterr().out.strip()
     assert printed and [table for table in printed.split("\n\n") if table not in text] == []
+
+
+def test_the_coreference_page_shows_the_ablations(repository):
+    results = json.loads((repository / "projects/korean/ablations.json").read_text("utf8"))
+    rows = [f"| {k} | {v['ecmt']} | {v['koconovel']} |" for k, v in results["conll_f1"].items()]
+    assert rows and "\n".join(rows) in (repository / "docs/coreference.md").read_text("utf8")

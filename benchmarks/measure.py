@@ -21,7 +21,7 @@ from typing import Any
 SENTENCE = "김민준은 부산에서 태어났다."
 # How many words each timing reads.
 WORDS = {"warm-up": 2000, "round": 10_000, "pool": 100_000, "1x": 3000, "10x": 30_000}
-ROUNDS, SENTENCES, POOL_BATCH = 3, 200, 16
+ROUNDS, SENTENCES, BATCH = 3, 200, 16
 Run = Callable[..., Iterable[Any]]
 
 
@@ -110,7 +110,9 @@ def measure(
         sentences = sum(len(list(nlp.make_doc(text).sents)) for text in sample)
         figures["sentences"] = round(figures["words"] * sentences / len(" ".join(sample).split()))
         multiprocessing.set_start_method(None, force=True)  # the platform's own, as a user has it
-        figures["two"] = words_a_second(run, texts["pool"], n_process=2, batch_size=POOL_BATCH)
+        # The pool goes first: what its workers cache is gone when this process reads the same text.
+        for key, count in {"two": 2, "one": 1}.items():
+            figures[key] = words_a_second(run, texts["pool"], n_process=count, batch_size=BATCH)
     figures |= {name: words_a_second(run, texts[name]) for name in ("1x", "10x")}
     figures["long_memory"] = peak_megabytes()
     return figures | (accuracy(nlp, downloads) if downloads else {})

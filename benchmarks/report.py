@@ -17,7 +17,7 @@ def format_table(results: Results) -> str:
         "words a second": ("words", lambda r: f"{r['words']:,}"),
         "time over Kiwi's": ("words", lambda r: f"{alone / r['words']:.1f}x"),
         "sentences a second": ("sentences", lambda r: f"{r['sentences']:,}"),
-        "gain from `n_process=2`": ("two", lambda r: f"{r['two'] / r['words']:.2f}x"),
+        "gain from `n_process=2`": ("one", lambda r: f"{r['two'] / r['one']:.2f}x"),
         "time a word at 10x length": ("10x", lambda r: f"{r['1x'] / r['10x']:.2f}x"),
         "one sentence": ("latency", lambda r: f"{r['latency']} ms"),
         "start to first result": ("start_up", lambda r: f"{r['start_up']} s"),

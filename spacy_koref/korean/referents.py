@@ -66,7 +66,6 @@ class Referent(NamedTuple):
     name: tuple[str, ...] = ()  # the words of the name alone
 
 
-PRONOUN_KINDS = (Kind.THIRD, Kind.FIRST, Kind.SECOND, Kind.REFLEXIVE, Kind.PLACE, Kind.THING)
 _CATEGORY_OF_LABEL = {
     label: category
     for category, labels in {

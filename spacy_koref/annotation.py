@@ -8,6 +8,8 @@ from contextlib import suppress
 import srsly
 from spacy.tokens import Doc, Span
 
+from .glue.msgpack_hooks import cache_msgpack_hooks
+
 MENTIONS_KEY = "mentions"
 SPEAKERS_KEY = "speakers"
 CLUSTER_PREFIX = "coref_clusters_"
@@ -17,6 +19,8 @@ FULL_SCOPE = "all"
 LINKS_ONLY = "links"
 # A span as spaCy saves it: id, knowledge-base id, label, two token and two character positions.
 _SAVED_SPAN = struct.Struct(">QQQllll")
+
+cache_msgpack_hooks()
 
 
 def get_spans(doc: Doc, key: str) -> list[Span]:

@@ -39,6 +39,10 @@ def sentence_lengths(doc: Doc, *, at_most: int = 256) -> np.ndarray:
     return run_lengths(sentence_starts(doc), at_most=at_most)
 
 
+def all_sentence_lengths(docs: list[Doc]) -> np.ndarray:
+    return np.concatenate([sentence_lengths(doc) for doc in docs])
+
+
 def word_extents(doc: Doc, unit: Unit = "eojeol", starts: np.ndarray | None = None) -> np.ndarray:
     """The (start, end) tokens of each unit, shape (n, 2). No unit crosses a sentence start.
 

@@ -45,6 +45,7 @@ CASES = {  # task, architecture, its settings, the component's settings
     "ner-listener": (NER, "LSTMCRF", {"depth": 0, "tok2vec": LISTENER}, {}),
     "ner-spacy-encoder": (NER, "LSTMCRF", {"width": 32, "tok2vec": SPACY_ENCODER}, {}),
     "ner-no-crf-characters": (NER, "LSTMCRF", {"crf": False, "tok2vec": CHARACTER_ENCODER}, {}),
+    "ner-patterns": (NER, "LSTMCRF", {"width": 32, "pattern_rows": 4099}, {}),
     "ner-stack-lstm": (NER, "StackLSTM", {"depth": 1}, {}),
     "pointer-Dp0-concat": (SEJONG, "PointerParser", {"position": "Dp0", "score": "concat"}, {}),
     "pointer-Dp1-concat3": (SEJONG, "PointerParser", {"score": "concat3"}, {}),

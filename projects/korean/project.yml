@@ -18,6 +18,8 @@ vars:
   coref_steps: 900
   amr_steps: 1200
   ner_steps: 400
+  pattern_steps: 1000
+  pattern_rows: 262144
   # How many of Kiwi's morpheme vectors the encoder stores.
   vector_rows: 75000
   # What `spacy package` builds: wheel, sdist or none.
@@ -38,6 +40,7 @@ workflows:
     - train-coref
     - train-amr
     - tune-ner
+    - train-patterns
     - assemble
     - evaluate
     - package
@@ -187,14 +190,34 @@ commands:
     outputs:
       - "training/entities/model-best"
 
+  - name: train-patterns
+    help: "Give the entity tagger a table of patterns, and train it"
+    script:
+      - >-
+        python scripts/add_patterns.py training/entities/model-best training/empty-patterns
+        --rows ${vars.pattern_rows}
+      # With this eps and beta2, Adam does not blow up the small gradients of rare patterns.
+      - >-
+        python -m spacy train configs/entities.cfg --output training/patterns --gpu-id ${vars.gpu}
+        --paths.train corpus/entities --paths.dev corpus/syntax/dev/klue-ner.spacy
+        --paths.base training/empty-patterns --training.max_steps ${vars.pattern_steps}
+        --training.eval_frequency ${vars.pattern_steps}
+        --training.optimizer.learn_rate.initial_rate 0.005
+        --training.optimizer.eps 0.0004 --training.optimizer.beta2 0.9999
+    deps:
+      - "configs/entities.cfg"
+      - "training/entities/model-best"
+    outputs:
+      - "training/patterns/model-best"
+
   - name: assemble
     help: "Join the stages into one pipeline with 16-bit weights, and record what it trained on"
     script:
       - >-
         python scripts/assemble.py training/coref/model-best training/amr/model-best
-        training/entities/model-best corpus training/bundle
+        training/patterns/model-best corpus training/bundle
     deps:
-      - "training/entities/model-best"
+      - "training/patterns/model-best"
       - "training/coref/model-best"
       - "training/amr/model-best"
     outputs:

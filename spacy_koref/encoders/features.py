@@ -9,9 +9,11 @@ from spacy.tokens import Doc
 
 from ..korean.normalize import normalize
 from ..korean.vectors import vector_key
-from ..words import is_blank, sentence_lengths
+from ..words import all_sentence_lengths, is_blank
 
 _SYLLABLES = 8
+# The columns of `syllables` that hold the first, the last, the first two and the last two.
+EDGE_SYLLABLES = [_SYLLABLES, _SYLLABLES + 2, _SYLLABLES + 4, _SYLLABLES + 5]
 _DIGITS_AS_ZERO = str.maketrans("123456789", "000000000")
 
 
@@ -39,7 +41,7 @@ def extract_features(docs: list[Doc]) -> TokenFeatures:
     return TokenFeatures(
         kinds=kinds,
         spacing=np.concatenate([_spacing(doc) for doc in docs]),
-        sentence_lengths=np.concatenate([sentence_lengths(doc) for doc in docs]),
+        sentence_lengths=all_sentence_lengths(docs),
         vector_keys=described[:, 0],
         forms=described[:, 1:3],
         grammar=described[:, 3:8],

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import torch
+from spacy.tokens import Doc
 from spacy.util import registry
 from torch import Tensor, nn
 
@@ -13,6 +14,7 @@ from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, offsets_of, take
 from ..nn.stack_lstm import StackLSTM, Stacks
 from ..nn.summary import summarize
+from ..words import all_sentence_lengths
 from .tagging import Entity, read_entities, write_entity
 from .transitions import OUT, REDUCE, SHIFT, derive, legal_actions
 
@@ -42,7 +44,7 @@ def build_stack_lstm(
 
 
 class Chunker(nn.Module):
-    """A Doc's input is the lengths of its sentences, and its target a tag for each token.
+    """A Doc is its own input, and its target is a tag for each token.
 
     SHIFT moves a word from the buffer to the stack, and OUT to the output. REDUCE(y) moves the
     whole stack to the output as one chunk. The three and the past actions choose the next one.
@@ -74,11 +76,9 @@ class Chunker(nn.Module):
         self.labels = labels
         self.dropout = dropout
 
-    def loss(
-        self, vectors: list[Tensor], inputs: list[np.ndarray], targets: list[np.ndarray]
-    ) -> Tensor:
+    def loss(self, vectors: list[Tensor], docs: list[Doc], targets: list[np.ndarray]) -> Tensor:
         """Gold actions fix what each stack will hold, so each LSTM runs once for all steps."""
-        lengths = np.concatenate(inputs)
+        lengths = all_sentence_lengths(docs)
         words = dropout(torch.cat(vectors), self.dropout, self.training)
         gold = derive(np.concatenate(targets), lengths)
         shifts, outs = gold.actions == SHIFT, gold.actions == OUT
@@ -102,9 +102,9 @@ class Chunker(nn.Module):
         losses = nn.functional.cross_entropy(scores, actions, reduction="none")
         return losses[as_index(gold.known, losses)].sum()
 
-    def predict(self, vectors: list[Tensor], inputs: list[np.ndarray]) -> list[list[Entity]]:
+    def predict(self, vectors: list[Tensor], docs: list[Doc]) -> list[list[Entity]]:
         """Greedy search. At each step, every unfinished sentence takes one action."""
-        lengths, words = np.concatenate(inputs), torch.cat(vectors)
+        lengths, words = all_sentence_lengths(docs), torch.cat(vectors)
         buffers, outside = self._read_buffers(words, lengths), self.word_item(words).tanh()
         output, stack, history = (
             Stacks(network, len(lengths)) for network in (self.output, self.stack, self.history)

@@ -78,10 +78,10 @@ class EntityTagger(TaskPipe):
         self.cfg["labels"] = sorted(labels)
         return {"labels": len(labels)}
 
-    def _prepare(self, doc: Doc) -> np.ndarray:
-        return sentence_lengths(doc)
+    def _prepare(self, doc: Doc) -> Doc:
+        return doc
 
-    def _prepare_gold(self, example: Example) -> tuple[np.ndarray, np.ndarray] | None:
+    def _prepare_gold(self, example: Example) -> tuple[Doc, np.ndarray] | None:
         gold, doc = example.reference, example.predicted
         if not gold.has_annotation("ENT_IOB"):
             return None
@@ -98,7 +98,7 @@ class EntityTagger(TaskPipe):
         for span in unknown:
             if extent := index.covering(span.start_char, span.end_char):
                 tags[slice(*extent)] = UNKNOWN
-        return lengths, tags
+        return doc, tags
 
     def _annotate(self, doc: Doc, prediction: list[Entity] | None) -> None:
         if prediction is None:

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import torch
+from spacy.tokens import Doc
 from spacy.util import registry
 from torch import Tensor, nn
 
@@ -13,7 +14,11 @@ from ..nn.crf import CRF
 from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, length_buckets, offsets_of, padded_rows, take
+from ..words import all_sentence_lengths
+from .patterns import PatternScorer
 from .tagging import UNKNOWN, Entity, allowed_transitions, make_legal, read_entities, tag_count
+
+_PATTERN_SHARE = 1 / 3
 
 
 @registry.architectures("spacy_koref.LSTMCRF.v1")
@@ -25,16 +30,28 @@ def build_lstm_crf(
     dropout: float = 0.25,
     crf: bool = True,
     precision: Precision = "auto",
+    pattern_rows: int = 0,
 ) -> TaskModel:
-    """With `depth` 0 the BiLSTM is the encoder's own. Without `crf` each tag is chosen alone."""
+    """With `depth` 0 the BiLSTM is the encoder's own. Without `crf` each tag is chosen alone.
+
+    With `pattern_rows`, a table of that many hashed patterns gives a second score for each tag.
+    """
+    if pattern_rows < 0:
+        raise ValueError(f"pattern_rows is 0 for no patterns, or above it, not {pattern_rows}.")
     factory = partial(
-        LSTMCRF, width=width, depth=depth, hidden_width=hidden_width, dropout=dropout, crf=crf
+        LSTMCRF,
+        width=width,
+        depth=depth,
+        hidden_width=hidden_width,
+        dropout=dropout,
+        crf=crf,
+        pattern_rows=pattern_rows,
     )
     return task_model("lstm_crf", tok2vec, factory, precision)
 
 
 class LSTMCRF(nn.Module):
-    """A Doc's input is the lengths of its sentences, and its target a tag for each token."""
+    """A Doc is its own input, and its target is a tag for each token."""
 
     def __init__(
         self,
@@ -46,23 +63,30 @@ class LSTMCRF(nn.Module):
         hidden_width: int,
         dropout: float,
         crf: bool = True,
+        pattern_rows: int = 0,
     ) -> None:
         super().__init__()
         self.context = BiRNN(input_width, width, depth=depth, dropout=dropout)
         self.hidden = Linear(self.context.output_width, hidden_width)
         self.output = Linear(hidden_width, tag_count(labels))
+        self.patterns = PatternScorer(pattern_rows, tag_count(labels)) if pattern_rows else None
         self.crf = CRF(allowed_transitions(labels)) if crf else None
         self.dropout = dropout
 
-    def emissions(self, vectors: list[Tensor], lengths: np.ndarray) -> Tensor:
+    def emissions(
+        self, vectors: list[Tensor], docs: list[Doc], lengths: np.ndarray
+    ) -> list[Tensor]:
+        """Each scorer's (tokens, tags)."""
         states = dropout(self.context(torch.cat(vectors), lengths), self.dropout, self.training)
-        return self.output(self.hidden(states).tanh()).float()
+        scores = self.output(self.hidden(states).tanh()).float()
+        return [scores] if self.patterns is None else [scores, self.patterns(docs)]
 
-    def loss(
-        self, vectors: list[Tensor], inputs: list[np.ndarray], targets: list[np.ndarray]
-    ) -> Tensor:
-        lengths, tags = np.concatenate(inputs), np.concatenate(targets)
-        emissions = self.emissions(vectors, lengths)
+    def loss(self, vectors: list[Tensor], docs: list[Doc], targets: list[np.ndarray]) -> Tensor:
+        """Each scorer learns the task alone: trained as a sum, one would lean on the other."""
+        lengths = all_sentence_lengths(docs)
+        scores = self.emissions(vectors, docs, lengths)
+        emissions = torch.cat(scores)
+        lengths, tags = np.tile(lengths, len(scores)), np.concatenate(targets * len(scores))
         if self.crf is None:
             return nn.functional.cross_entropy(
                 emissions, as_index(tags, emissions), ignore_index=UNKNOWN, reduction="sum"
@@ -73,9 +97,12 @@ class LSTMCRF(nn.Module):
         possible = (gold == np.arange(emissions.shape[2])) | (gold == UNKNOWN)
         return self.crf.loss(emissions, as_index(possible, emissions), as_index(mask, emissions))
 
-    def predict(self, vectors: list[Tensor], inputs: list[np.ndarray]) -> list[list[Entity]]:
-        lengths = np.concatenate(inputs)
-        tags = self._decode(self.emissions(vectors, lengths), lengths)
+    def predict(self, vectors: list[Tensor], docs: list[Doc]) -> list[list[Entity]]:
+        lengths = all_sentence_lengths(docs)
+        emissions, *patterns = self.emissions(vectors, docs, lengths)
+        if patterns:
+            emissions = emissions.lerp(patterns[0], _PATTERN_SHARE)
+        tags = self._decode(emissions, lengths)
         ends = np.cumsum([len(doc) for doc in vectors])
         return [read_entities(doc_tags) for doc_tags in np.split(tags, ends[:-1])]
 

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 import torch
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from spacy_koref.ner.chunker import Chunker
 from spacy_koref.ner.tagging import UNKNOWN, write_entity
@@ -70,6 +72,11 @@ def random_sentence(random, outside):
     return tags, actions
 
 
+def as_docs(sentence_lengths):
+    starts = [[i == 0 for n in lengths for i in range(n)] for lengths in sentence_lengths]
+    return [Doc(Vocab(), words=["a"] * len(each), sent_starts=each) for each in starts]
+
+
 def test_the_papers_example():
     tags = np.zeros(4, dtype=int)  # Mark Watney visited Mars
     write_entity(tags, (0, 2, 1))
@@ -93,7 +100,7 @@ def test_loss_and_gradients_equal_the_reference(outside):
                 if action is not None:
                     expected = expected - machine.log_probabilities()[action]
                 machine.apply(OUT if action is None else action)
-    loss = model.loss(vectors, inputs, targets)
+    loss = model.loss(vectors, as_docs(inputs), targets)
     torch.testing.assert_close(loss, expected)
     weights = [*vectors, *model.parameters()]
     gradients = [torch.autograd.grad(x, weights, materialize_grads=True) for x in (loss, expected)]
@@ -106,7 +113,8 @@ def test_decoding_equals_the_reference():
     for seed in range(5):
         model = make_model(seed)
         vectors = [torch.randn(lengths.sum(), WIDTH) for lengths in inputs]
-        for lengths, words, entities in zip(inputs, vectors, model.predict(vectors, inputs)):
+        predictions = model.predict(vectors, as_docs(inputs))
+        for lengths, words, entities in zip(inputs, vectors, predictions):
             expected, start = [], 0
             for sentence in words.split(lengths.tolist()):
                 machine = Machine(model, sentence)

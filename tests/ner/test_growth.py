@@ -19,11 +19,11 @@ PEOPLE = {"Ann Lee met Bob": [(0, 7, "PS"), (12, 15, "PS")], "Bob left": [(0, 3,
 FOODS = {"Bob ate rice cake": [(0, 3, "PS"), (8, 17, "FOOD")]}
 
 
-def make_pipeline(architecture):
+def make_pipeline(architecture, **settings):
     fix_random_seed(0)
     nlp = spacy.blank("en")
     model = {"@architectures": f"spacy_koref.{architecture}.v1", "tok2vec": ENCODER}
-    model |= {"width": 16, "dropout": 0.0, "precision": "float32"}
+    model |= {"width": 16, "dropout": 0.0, "precision": "float32", **settings}
     return nlp, nlp.add_pipe("koref_ner", config={"model": model})
 
 
@@ -35,9 +35,12 @@ def found(nlp, texts):
     return {t: [(e.start_char, e.end_char, e.label_) for e in nlp(t).ents] for t in texts}
 
 
-@pytest.mark.parametrize("architecture", ["LSTMCRF", "StackLSTM"])
-def test_a_trained_tagger_takes_a_new_label(architecture, tmp_path):
-    nlp, tagger = make_pipeline(architecture)
+@pytest.mark.parametrize(
+    ("architecture", "settings"),
+    [("LSTMCRF", {}), ("LSTMCRF", {"pattern_rows": 997}), ("StackLSTM", {})],
+)
+def test_a_trained_tagger_takes_a_new_label(architecture, settings, tmp_path):
+    nlp, tagger = make_pipeline(architecture, **settings)
     nlp.initialize(lambda: examples(nlp, PEOPLE))
     optimizer = Adam(0.02)
     for _ in range(40):

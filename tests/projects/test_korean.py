@@ -27,8 +27,9 @@ def project(repository, deep, tmp_path_factory):
         shutil.copytree(repository / folder, root / folder, ignore=made)
     folder = root / "projects/korean"
     steps = {f"{stage}_steps": 20 for stage in ("syntax", "mention", "coref", "amr")}
-    steps |= {"teacher_steps": 2, "distil_steps": 2, "ner_steps": 2}
+    steps |= {"teacher_steps": 2, "distil_steps": 2, "ner_steps": 2, "pattern_steps": 2}
     variables = {**steps, "transformer": deep, "vector_rows": 500, "build": "none"}
+    variables["pattern_rows"] = 997
     options = [part for name, value in variables.items() for part in (f"--vars.{name}", str(value))]
     environment = {
         **os.environ,
@@ -45,6 +46,7 @@ def test_run_all_gives_a_packaged_and_scored_pipeline(project):
     nlp = spacy.load(packaged.parent)
     assert nlp.pipe_names == ["tok2vec", "parser", "ner", "mentions", "coref", "amr"]
     assert nlp("서울에 간다.").has_annotation("DEP")
+    assert nlp.config["components"]["ner"]["model"]["pattern_rows"] == 997
     scores = json.loads((project / "training/scores.json").read_text())
     assert scores["klue-dp"]["dep_uas"] > 40
     assert {"klue-ner", "ecmt", "koconovel", "korean-amr"} < set(scores)

@@ -22,7 +22,8 @@ def join(stages: Path, amr: Path, ner: Path) -> Language:
         raise SystemExit(f"{stages}, {amr} and {ner} were not trained on one encoder.")
     config = trained.config.interpolate()
     components = dict(config["components"])
-    components["amr"] = apart["amr"].config.interpolate()["components"]["amr"]
+    for name, stage in apart.items():
+        components[name] = stage.config.interpolate()["components"][name]
     settings = {**config["nlp"], "pipeline": [*trained.pipe_names, "amr"]}
     nlp = spacy.util.load_model_from_config(
         {"nlp": settings, "components": components}, auto_fill=True

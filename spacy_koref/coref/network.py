@@ -47,10 +47,16 @@ class MentionFilter(nn.Module):
         self.marks = Linear(width, scopes)
         self.resembles = Linear(token_width, scopes)
 
-    def forward(self, tokens: Tensor, candidates: Tensor) -> Tensor:
-        """One Doc's token vectors and candidate vectors give a probability for each candidate."""
-        weights = self.resembles(tokens.mean(dim=0)).float().softmax(dim=0)
-        return (self.marks(candidates).float().sigmoid() * weights).sum(dim=1)
+    def forward(
+        self, vectors: list[Tensor], candidates: Tensor, counts: list[int]
+    ) -> list[np.ndarray]:
+        """Each Doc's probabilities. `candidates` has `counts` rows for each Doc, end to end."""
+        texts = self.resembles(torch.stack([tokens.mean(dim=0) for tokens in vectors])).float()
+        marks = self.marks(candidates).float().split(counts)
+        return [
+            (own.sigmoid() * text.softmax(dim=0)).sum(dim=1).cpu().numpy()
+            for own, text in zip(marks, texts)
+        ]
 
     def loss(self, tokens: Tensor, candidates: Tensor, gold: Gold) -> Tensor:
         if gold.scope is None:

@@ -113,7 +113,7 @@ class MentionPointer(nn.Module):
                 for row, column in enumerate(probabilities.argmax(dim=1).tolist()):
                     if column != row:
                         options.append((first + row, first + column, goes_on[row]))
-            is_mention = self.filter(tokens, mentions).cpu().numpy()
+            (is_mention,) = self.filter([tokens], mentions, [len(mentions)])
             resolutions.append(Resolution(candidates, options, is_mention))
         return resolutions
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
 from ..nn.linear import Linear
-from ..nn.sequences import as_index, dropout, take
+from ..nn.sequences import as_index, dropout, offsets_of, take
 from .cues import CUE_GROUPS, MENTION_CUES, PAIR_CUES, ROWS_PER_CUE, CueGroup
 from .network import UNMARKED, AnyAnalysis, Candidates, Gold, MentionFilter, Resolution
 
@@ -53,28 +53,30 @@ class AntecedentRanker(nn.Module):
         self.filter = MentionFilter(token_width=input_width, width=width, scopes=scopes)
         self.dropout = dropout
 
-    def mention_vectors(self, tokens: Tensor, analysis: AnyAnalysis) -> Tensor:
-        """From three of the tokens' vectors, and the candidate's cues."""
-        picked = take(tokens, analysis.anchors())
+    def mention_vectors(self, vectors: list[Tensor], analyses: list[AnyAnalysis]) -> Tensor:
+        """From three of the tokens' vectors, and the candidate's cues. Docs lie end to end."""
+        picked = torch.cat([take(doc, each.anchors()) for doc, each in zip(vectors, analyses)])
         words = self.words(dropout(picked.flatten(1), self.dropout, self.training))
         if self.training:  # the corpora are small: the cues must be able to stand alone
             words = words * (torch.rand(len(words), 1, device=words.device) >= self.dropout)
-        cues = self.mention_cues(as_index(analysis.mention_cues, tokens))
+        cue_rows = np.concatenate([analysis.mention_cues for analysis in analyses])
+        cues = self.mention_cues(as_index(cue_rows, picked))
         return dropout((words + cues).relu(), self.dropout, self.training)
 
-    def link_odds(self, mentions: Tensor, analysis: AnyAnalysis) -> Tensor:
+    def link_odds(self, mentions: Tensor, analyses: list[AnyAnalysis]) -> Tensor:
         """Each pair's odds against having no antecedent."""
-        pairs, askers, offers = (
-            analysis.pairs,
-            self.as_mention(mentions),
-            self.as_antecedent(mentions),
-        )
+        starts = offsets_of(np.array([len(analysis.mention_cues) for analysis in analyses]))
+        shifted = list(zip((analysis.pairs for analysis in analyses), starts))
+        asking = np.concatenate([pairs.mention + start for pairs, start in shifted])
+        offered = np.concatenate([pairs.antecedent + start for pairs, start in shifted])
+        cue_rows = np.concatenate([analysis.pair_cues for analysis in analyses])
+        askers, offers = self.as_mention(mentions), self.as_antecedent(mentions)
         scores = [mentions.new_zeros(0)]
-        for first in range(0, len(pairs.mention), _PAIRS_AT_ONCE):
+        for first in range(0, len(asking), _PAIRS_AT_ONCE):
             rows = slice(first, first + _PAIRS_AT_ONCE)
-            own, own_factor = take(askers, pairs.mention[rows]).chunk(2, dim=1)
-            other, other_factor = take(offers, pairs.antecedent[rows]).chunk(2, dim=1)
-            cues = self.pair_cues(as_index(analysis.pair_cues[rows], own)).to(own.dtype)
+            own, own_factor = take(askers, asking[rows]).chunk(2, dim=1)
+            other, other_factor = take(offers, offered[rows]).chunk(2, dim=1)
+            cues = self.pair_cues(as_index(cue_rows[rows], own)).to(own.dtype)
             joined = torch.cat([(own + other + cues).relu(), own_factor * other_factor], dim=1)
             hidden = self.hidden(dropout(joined, self.dropout / 2, self.training)).relu()
             scores.append(self.output(hidden).squeeze(1).float())
@@ -86,8 +88,8 @@ class AntecedentRanker(nn.Module):
         for tokens, (_, analysis, _), gold in zip(vectors, inputs, targets):
             assert analysis is not None
             entities, pairs = gold.entities, analysis.pairs
-            mentions = self.mention_vectors(tokens, analysis)
-            odds = self.link_odds(mentions, analysis)
+            mentions = self.mention_vectors([tokens], [analysis])
+            odds = self.link_odds(mentions, [analysis])
             marked = entities != UNMARKED
             if gold.scope is None:  # an undecided pronoun may well belong to the same chain
                 undecided = ~marked & analysis.is_anaphoric
@@ -107,19 +109,22 @@ class AntecedentRanker(nn.Module):
         return total
 
     def predict(self, vectors: list[Tensor], inputs: list[Candidates]) -> list[Resolution]:
+        analyses = [each.analysis for each in inputs if each.analysis is not None]
+        assert len(analyses) == len(inputs)
+        mentions = self.mention_vectors(vectors, analyses)
+        counts = [len(analysis.mention_cues) for analysis in analyses]
+        doc_odds = self.link_odds(mentions, analyses).split([len(a.pair_cues) for a in analyses])
+        are_mentions = self.filter(vectors, mentions, counts)
         resolutions = []
-        for tokens, candidates in zip(vectors, inputs):
-            analysis = candidates.analysis
-            assert analysis is not None
-            pairs, mentions = analysis.pairs, self.mention_vectors(tokens, analysis)
-            odds = self.link_odds(mentions, analysis).cpu().numpy() * analysis.prior_odds()
+        for candidates, analysis, scored, is_mention in zip(
+            inputs, analyses, doc_odds, are_mentions
+        ):
+            pairs, odds = analysis.pairs, scored.cpu().numpy() * analysis.prior_odds()
             probabilities = odds / (1 + np.bincount(pairs.mention, odds)[pairs.mention])
             kept = probabilities > _NEGLIGIBLE
             columns = (pairs.mention[kept], pairs.antecedent[kept], probabilities[kept])
             options = list(zip(*(column.tolist() for column in columns)))
-            resolutions.append(
-                Resolution(candidates, options, self.filter(tokens, mentions).cpu().numpy())
-            )
+            resolutions.append(Resolution(candidates, options, is_mention))
         return resolutions
 
 

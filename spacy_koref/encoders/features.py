@@ -1,7 +1,7 @@
 """Integer features of tokens, computed once for each distinct token of a batch."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from struct import Struct
 from zlib import crc32
 
 import numpy as np
@@ -14,6 +14,9 @@ from ..words import all_sentence_lengths, is_blank
 _SYLLABLES = 8
 # The columns of `syllables` that hold the first, the last, the first two and the last two.
 EDGE_SYLLABLES = [_SYLLABLES, _SYLLABLES + 2, _SYLLABLES + 4, _SYLLABLES + 5]
+_DESCRIPTION = Struct(f"={8 + _SYLLABLES}q")
+_REMEMBERED = 50_000
+_descriptions: dict[int, bytes] = {}
 _DIGITS_AS_ZERO = str.maketrans("123456789", "000000000")
 
 
@@ -34,10 +37,15 @@ def extract_features(docs: list[Doc]) -> TokenFeatures:
     strings = docs[0].vocab.strings
     table = np.concatenate([doc.to_array(["ORTH", "LEMMA", "TAG"]).reshape(-1, 3) for doc in docs])
     identity = table[:, 0] + table[:, 1] * np.uint64(31) + table[:, 2] * np.uint64(1009)
-    _, first, kinds = np.unique(identity, return_index=True, return_inverse=True)
-    described = np.array(
-        [_describe(strings[a], strings[b], strings[c]) for a, b, c in table[first].tolist()]
-    )
+    keys, first, kinds = np.unique(identity, return_index=True, return_inverse=True)
+    if len(_descriptions) > _REMEMBERED:
+        _descriptions.clear()
+    rows = [_descriptions.get(key, b"") for key in keys.tolist()]
+    for row in [row for row, known in enumerate(rows) if not known]:
+        text, lemma, tag = table[first[row]].tolist()
+        rows[row] = _describe(strings[text], strings[lemma], strings[tag])
+        _descriptions[keys.item(row)] = rows[row]
+    described = np.frombuffer(bytearray().join(rows), dtype=np.int64).reshape(len(rows), -1)
     return TokenFeatures(
         kinds=kinds,
         spacing=np.concatenate([_spacing(doc) for doc in docs]),
@@ -57,8 +65,7 @@ def _spacing(doc: Doc) -> np.ndarray:
     return 2 * before + after
 
 
-@lru_cache(maxsize=50_000)
-def _describe(text: str, lemma: str, tag: str) -> tuple[int, ...]:
+def _describe(text: str, lemma: str, tag: str) -> bytes:
     text = normalize(text).translate(_DIGITS_AS_ZERO)
     if not text.strip():
         text = lemma = " "
@@ -68,7 +75,7 @@ def _describe(text: str, lemma: str, tag: str) -> tuple[int, ...]:
     shape = f"{text[0].isupper()}{text.isupper()}{text.isascii()}{min(len(text), 7)}"
     form = f"{text}/{tags[0]}".encode()
     kept = text if len(text) <= _SYLLABLES else text[: _SYLLABLES // 2] + text[-_SYLLABLES // 2 :]
-    return (
+    return _DESCRIPTION.pack(
         vector_key(morphemes[0], tags[0]),
         crc32(form),
         crc32(form[::-1]),

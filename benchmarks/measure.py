@@ -1,7 +1,7 @@
 """Measure Kiwi alone, stock spaCy and our pipeline, each in a fresh process with one thread.
 
-Within a process every timing reads text that no earlier one has read, so that no cache can answer
-for it. All systems read the same text.
+The systems take turns, round by round, so that a machine whose speed drifts treats them alike. All
+read the same text, and no process reads a text twice, so that no cache can answer for it.
 """
 
 import argparse
@@ -14,15 +14,19 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 SENTENCE = "김민준은 부산에서 태어났다."
 # How many words each timing reads.
-WORDS = {"warm-up": 2000, "round": 10_000, "pool": 100_000, "1x": 3000, "10x": 30_000}
-ROUNDS, SENTENCES, BATCH = 3, 200, 16
-Run = Callable[..., Iterable[Any]]
+WORDS = {"warm-up": 2000, "round": 6000, "pool": 40_000, "1x": 3000, "10x": 30_000}
+ROUNDS, SENTENCES, BATCH = 5, 200, 8
+STARTS = 3
+loaded: dict[
+    str, Any
+] = {}  # the system of this process: "call", "pipe", and "nlp" unless it is Kiwi
 
 
 def choose_texts(path: Path, scale: float) -> dict[str, Any]:
@@ -46,7 +50,7 @@ def choose_texts(path: Path, scale: float) -> dict[str, Any]:
     return {
         "warm-up": take("warm-up"),
         "rounds": [take("round") for _ in range(ROUNDS)],
-        "pool": take("pool"),
+        "pools": [take("pool") for _ in range(ROUNDS)],
         **{name: ["\n".join(take(name))] for name in ("1x", "10x")},
         "sentences": [text for text, _ in zip(sentences(), range(int(SENTENCES * scale) + 1))],
     }
@@ -58,8 +62,27 @@ def seconds(results: Iterable[Any]) -> float:
     return time.perf_counter() - start
 
 
-def words_a_second(run: Run, texts: list[str], **options: int) -> int:
-    return round(sum(len(text.split()) for text in texts) / seconds(run(texts, **options)))
+def words_a_second(texts: list[str], **options: int) -> int:
+    words = sum(len(text.split()) for text in texts)
+    return round(words / seconds(loaded["pipe"](texts, **options)))
+
+
+def latencies(texts: list[str]) -> list[float]:
+    return [seconds(map(loaded["call"], [text])) for text in texts]
+
+
+def two_and_one(texts: list[str]) -> dict[str, int]:
+    """The pool goes first: what its workers cache is gone when this process reads the same text."""
+    multiprocessing.set_start_method(None, force=True)  # the platform's own, as a user has it
+    return {
+        key: words_a_second(texts, n_process=count, batch_size=BATCH)
+        for key, count in {"two": 2, "one": 1}.items()
+    }
+
+
+def sentences_a_word(texts: list[str]) -> float:
+    sentences = sum(len(list(loaded["nlp"].make_doc(text).sents)) for text in texts)
+    return sentences / len(" ".join(texts).split())
 
 
 def peak_megabytes() -> int:
@@ -67,14 +90,14 @@ def peak_megabytes() -> int:
     return round(peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def accuracy(nlp: Any, downloads: Path) -> dict[str, float]:
+def accuracy(downloads: Path) -> dict[str, float]:
     from spacy.training import Example
 
     from spacy_koref.corpora import read_klue_dp, read_klue_ner
     from spacy_koref.ner.scoring import score_entities
     from spacy_koref.parser.scoring import score_attachment
 
-    figures = {}
+    figures, nlp = {}, loaded["nlp"]
     for name, read, score, key in [
         ("klue-ner", read_klue_ner, score_entities, "ents_f"),
         ("klue-dp", read_klue_dp, score_attachment, "dep_las"),
@@ -85,37 +108,71 @@ def accuracy(nlp: Any, downloads: Path) -> dict[str, float]:
     return figures
 
 
-def measure(
-    pipeline: str | None, exclude: list[str], texts: dict[str, Any], downloads: Path | None
-) -> dict[str, Any]:
-    start, nlp = time.perf_counter(), None
+def start(pipeline: str | None, exclude: list[str]) -> float:
+    """Load this process's system, and give the seconds to its first result."""
+    began = time.perf_counter()
     if pipeline is None:
         from kiwipiepy import Kiwi
 
         call = Kiwi(num_workers=1).tokenize
-        run: Run = lambda texts: map(call, texts)  # noqa: E731
+        loaded.update(call=call, pipe=lambda texts: map(call, texts))
     else:
         import spacy
 
-        call = nlp = spacy.load(pipeline, exclude=exclude)
-        run = nlp.pipe
-    call(SENTENCE)
-    figures: dict[str, Any] = {"start_up": round(time.perf_counter() - start, 1)}
-    latency = median(seconds(map(call, [text])) for text in texts["sentences"])
-    figures |= {"latency": round(1000 * latency, 1), "memory": peak_megabytes()}
-    seconds(run(texts["warm-up"]))
-    figures["words"] = median(words_a_second(run, part) for part in texts["rounds"])
-    if nlp is not None:
-        sample = texts["rounds"][0]
-        sentences = sum(len(list(nlp.make_doc(text).sents)) for text in sample)
-        figures["sentences"] = round(figures["words"] * sentences / len(" ".join(sample).split()))
-        multiprocessing.set_start_method(None, force=True)  # the platform's own, as a user has it
-        # The pool goes first: what its workers cache is gone when this process reads the same text.
-        for key, count in {"two": 2, "one": 1}.items():
-            figures[key] = words_a_second(run, texts["pool"], n_process=count, batch_size=BATCH)
-    figures |= {name: words_a_second(run, texts[name]) for name in ("1x", "10x")}
-    figures["long_memory"] = peak_megabytes()
-    return figures | (accuracy(nlp, downloads) if downloads else {})
+        nlp = spacy.load(pipeline, exclude=exclude)
+        loaded.update(call=nlp, pipe=nlp.pipe, nlp=nlp)
+    loaded["call"](SENTENCE)
+    return time.perf_counter() - began
+
+
+class System:
+    """A pipeline, or Kiwi if there is none, in a process of its own."""
+
+    def __init__(self, pipeline: str | None, exclude: list[str], *, scored: bool) -> None:
+        self.pipeline, self.exclude, self.scored = pipeline, exclude, scored
+        self.figures: dict[str, Any] = {}
+        self.running = ExitStack()
+
+    def restart(self) -> float:
+        self.running.close()
+        process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+        self.process = self.running.enter_context(process)
+        return self.ask(start, self.pipeline, self.exclude)
+
+    def ask(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return self.process.submit(function, *arguments).result()
+
+
+def in_turns(
+    systems: list[System], function: Callable[..., Any], rounds: list[list[str]]
+) -> Iterator[tuple[System, tuple[Any, ...]]]:
+    """Each system, with its result for each round."""
+    print(f"Timing {function.__name__}", flush=True)
+    return zip(systems, zip(*[[each.ask(function, texts) for each in systems] for texts in rounds]))
+
+
+def measure(systems: list[System], texts: dict[str, Any], downloads: Path) -> None:
+    starts = [[system.restart() for system in systems] for _ in range(STARTS)]
+    for system, times in zip(systems, zip(*starts)):
+        system.figures["start_up"] = round(median(times), 1)
+    sentences = [texts["sentences"][first::ROUNDS] for first in range(ROUNDS)]
+    for system, rounds in in_turns(systems, latencies, sentences):
+        system.figures["latency"] = round(1000 * median(t for part in rounds for t in part), 1)
+        system.figures["memory"] = system.ask(peak_megabytes)
+    for system, rounds in in_turns(systems, words_a_second, [texts["warm-up"], *texts["rounds"]]):
+        system.figures["words"] = median(rounds[1:])
+    pipelines = [system for system in systems if system.pipeline]
+    for system, rounds in in_turns(pipelines, two_and_one, texts["pools"]):
+        share = system.ask(sentences_a_word, texts["rounds"][0])
+        system.figures["sentences"] = round(system.figures["words"] * share)
+        ranked = sorted(rounds, key=lambda pool: pool["two"] / pool["one"])
+        system.figures |= ranked[ROUNDS // 2]
+        system.figures["gains"] = [round(pool["two"] / pool["one"], 2) for pool in rounds]
+    for system in systems:
+        system.figures |= {name: system.ask(words_a_second, texts[name]) for name in ("1x", "10x")}
+        system.figures["long_memory"] = system.ask(peak_megabytes)
+        system.figures |= system.ask(accuracy, downloads) if system.scored else {}
+        system.running.close()
 
 
 def main() -> None:
@@ -129,17 +186,14 @@ def main() -> None:
     os.environ["OMP_NUM_THREADS"] = "1"
     texts = choose_texts(args.downloads / "kowiki/articles.txt.gz", args.scale)
     systems = {
-        "Kiwi alone": (None, [], None),
-        "stock spaCy: parser, NER": (args.stock, [], args.downloads),
-        "ours: parser, NER": (args.pipeline, ["mentions", "coref", "amr"], args.downloads),
-        "ours, with coreference": (args.pipeline, ["amr"], args.downloads),
-        "ours, with AMR too": (args.pipeline, [], None),
+        "Kiwi alone": System(None, [], scored=False),
+        "stock spaCy: parser, NER": System(args.stock, [], scored=True),
+        "ours: parser, NER": System(args.pipeline, ["mentions", "coref", "amr"], scored=True),
+        "ours, with coreference": System(args.pipeline, ["amr"], scored=True),
+        "ours, with AMR too": System(args.pipeline, [], scored=False),
     }
-    results = {}
-    for name, (pipeline, exclude, downloads) in systems.items():
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            results[name] = process.submit(measure, pipeline, exclude, texts, downloads).result()
-        print(name, results[name], flush=True)
+    measure(list(systems.values()), texts, args.downloads)
+    results = {name: system.figures for name, system in systems.items()}
     args.results.write_text(json.dumps(results, indent=2) + "\n", encoding="utf8")
 
 

@@ -2,7 +2,7 @@ title: "Accuracy, speed and memory beside stock spaCy and Kiwi alone"
 description: >
   `spacy project run all` trains stock spaCy on the bundle's data, measures every system in one run,
   and writes results.json, the tables of docs/results.md and the README's chart. It needs matplotlib,
-  Linux or macOS, and two idle cores. Set KOREF_CORPORA to use a local copy of the corpora.
+  Linux or macOS, two idle cores and 8 GB of memory. Set KOREF_CORPORA to use a local copy of the corpora.
 
 vars:
   pipeline: "spacy_koref"

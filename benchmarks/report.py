@@ -18,6 +18,7 @@ def format_table(results: Results) -> str:
         "time over Kiwi's": ("words", lambda r: f"{alone / r['words']:.1f}x"),
         "sentences a second": ("sentences", lambda r: f"{r['sentences']:,}"),
         "gain from `n_process=2`": ("one", lambda r: f"{r['two'] / r['one']:.2f}x"),
+        "its range": ("gains", lambda r: f"{min(r['gains']):.2f}x to {max(r['gains']):.2f}x"),
         "time a word at 10x length": ("10x", lambda r: f"{r['1x'] / r['10x']:.2f}x"),
         "one sentence": ("latency", lambda r: f"{r['latency']} ms"),
         "start to first result": ("start_up", lambda r: f"{r['start_up']} s"),

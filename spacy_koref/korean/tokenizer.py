@@ -94,6 +94,7 @@ class KiwiTokenizer:
 
     def _make_doc(self, text: str, pieces: list[Piece]) -> Doc:
         add = self.vocab.strings.add
+        tags = {tag: (add(tag), part_of_speech(tag)) for tag in {piece[2] for piece in pieces}}
         words: list[str] = []
         spaces: list[bool] = []
         columns: list[int] = []
@@ -109,7 +110,8 @@ class KiwiTokenizer:
             if end > 0:
                 words.append(text[start:end])
                 spaces.append(False)
-                columns += (add(tag), part_of_speech(tag), add(lemma), opens and reached > 0)
+                columns += tags[tag]
+                columns += (add(lemma), opens and reached > 0)
                 reached = end
         doc = Doc(self.vocab, words=words, spaces=spaces)
         if words:

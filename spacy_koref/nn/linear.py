@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from .prepared import prepared_weights
+
 _BLOCK_ROWS = (32, 128, 512)
 
 
@@ -12,9 +14,13 @@ class Linear(nn.Linear):
     """
 
     def forward(self, inputs: Tensor) -> Tensor:
-        product = super().forward
         if self.training or not (inputs.is_cpu and torch.is_autocast_enabled("cpu")):
-            return product(inputs)
+            return super().forward(inputs)
+        weights = prepared_weights(self, lambda *weights: [*weights])
+
+        def product(block: Tensor) -> Tensor:
+            return nn.functional.linear(block, *weights)
+
         *blocks, last = inputs.reshape(-1, self.in_features).split(_BLOCK_ROWS[-1])
         spare = next(rows for rows in _BLOCK_ROWS if rows >= len(last)) - len(last)
         tail = product(nn.functional.pad(last, (0, 0, 0, spare)))[: len(last)]

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from .prepared import prepared_weights
 from .sequences import dropout, offsets_of, take
 
 _BLOCK_STEPS = 8192  # bounds the kernel's memory
@@ -54,9 +55,7 @@ class BiRNN(nn.Module):
     def _run(self, inputs: Tensor, lanes: "_Lanes") -> Tensor:
         for depth, (forward, backward) in enumerate(zip(self.forwards, self.backwards)):
             flagged = _with_clearing_row(dropout(inputs, self.dropout, self.training))
-            ahead = _run_lanes(forward, take(flagged, lanes.rows))
-            behind = _run_lanes(backward, take(flagged, lanes.rows[::-1].copy()))
-            outputs = torch.cat([take(ahead, lanes.places), take(behind, lanes.places_behind)], 1)
+            outputs = take(_run_lanes(forward, backward, take(flagged, lanes.rows)), lanes.places)
             inputs = inputs + outputs if depth else outputs
         return inputs
 
@@ -78,10 +77,8 @@ class _Lanes:
         steps = -(-(max(free) // count) // _STEP_UNIT) * _STEP_UNIT
         inputs = np.arange(total)
         self.places = np.repeat(firsts - offsets_of(lengths) * count, lengths) + inputs * count
-        step, lane = np.divmod(self.places, count)
-        self.places_behind = (steps - 1 - step) * count + lane
         self.rows = np.full((steps, count), total)
-        self.rows[step, lane] = inputs
+        self.rows.flat[self.places] = inputs
 
 
 def _with_clearing_row(inputs: Tensor) -> Tensor:
@@ -91,16 +88,20 @@ def _with_clearing_row(inputs: Tensor) -> Tensor:
     return flagged
 
 
-def _run_lanes(layer: nn.Module, inputs: Tensor) -> Tensor:
-    """The flag shuts the first two gates, which leaves a state of zeros: (steps * lanes, width)."""
-    assert isinstance(layer, nn.RNNBase)
-    weights, recurrent, bias, recurrent_bias = layer.parameters()
+def _run_lanes(forward: nn.Module, backward: nn.Module, inputs: Tensor) -> Tensor:
+    """Both directions side by side: (steps * lanes, width)."""
+    assert isinstance(forward, nn.RNNBase)
+    weights = [*prepared_weights(forward, _with_flag), *prepared_weights(backward, _with_flag)]
+    zeros = inputs.new_zeros(2, inputs.shape[1], forward.hidden_size)
+    settings = (True, 1, 0.0, forward.training, True, False)  # biases, one layer, two directions
+    if isinstance(forward, nn.LSTM):
+        return torch.lstm(inputs, (zeros, zeros), weights, *settings)[0].flatten(0, 1)
+    return torch.gru(inputs, zeros, weights, *settings)[0].flatten(0, 1)
+
+
+def _with_flag(weights: Tensor, recurrent: Tensor, bias: Tensor, other: Tensor) -> list[Tensor]:
+    """The flag shuts the first two gates, which leaves a state of zeros."""
     flag = bias.new_zeros(len(bias), _FLAG_WIDTH)
     flag[:, -1] = -bias
-    flag[: 2 * layer.hidden_size, -1] = _SHUT
-    parameters = [torch.cat([weights, flag], dim=1), recurrent, bias, recurrent_bias]
-    zeros = inputs.new_zeros(1, inputs.shape[1], layer.hidden_size)
-    settings = (True, 1, 0.0, layer.training, False, False)  # biases, one layer, one direction
-    if isinstance(layer, nn.LSTM):
-        return torch.lstm(inputs, (zeros, zeros), parameters, *settings)[0].flatten(0, 1)
-    return torch.gru(inputs, zeros, parameters, *settings)[0].flatten(0, 1)
+    flag[: 2 * recurrent.shape[1], -1] = _SHUT
+    return [torch.cat([weights, flag], dim=1), recurrent, bias, other]

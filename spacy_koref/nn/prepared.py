@@ -1,0 +1,31 @@
+"""A layer's weights in the form that its kernel takes, kept from one prediction to the next.
+
+For one sentence, joining the weights and casting them to bfloat16 costs more than using them.
+"""
+
+from collections.abc import Callable
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import torch
+from torch import Tensor, nn
+
+# A layer's stamp, the weights that the stamp describes, and what was made from them.
+_kept: "WeakKeyDictionary[nn.Module, tuple[Any, list[Tensor], list[Tensor]]]" = WeakKeyDictionary()
+
+
+def prepared_weights(layer: nn.Module, prepare: Callable[..., list[Tensor]]) -> list[Tensor]:
+    """`prepare(*weights)`, for a layer with no sublayers. It is redone when a weight changes.
+
+    Whatever writes into a weight without torch must call `increment_version` on it.
+    """
+    weights = [weight for weight in layer._parameters.values() if weight is not None]
+    if torch.is_grad_enabled() or not weights[0].is_cpu or weights[0].is_inference():
+        return prepare(*weights)
+    dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
+    stamp = dtype, [(weight.data_ptr(), weight._version) for weight in weights]
+    if (kept := _kept.get(layer)) is None or kept[0] != stamp:
+        ready = [part.detach().to(dtype or part.dtype) for part in prepare(*weights)]
+        # Holding the weights keeps new ones from being given their addresses.
+        kept = _kept[layer] = stamp, [weight.detach() for weight in weights], ready
+    return kept[2]

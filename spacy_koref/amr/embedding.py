@@ -71,11 +71,14 @@ class TokenEmbedding(nn.Module):
         nn.init.normal_(self.table.weight, std=0.1)
         self.dropout = dropout
 
-    def forward(self, sentences: list[Sentence]) -> Tensor:
-        """One row for each morpheme: (tokens, width)."""
+    def number(self, sentences: list[Sentence]) -> np.ndarray:
+        """The features of each morpheme: (tokens, features)."""
         # Only training sees a sentence again, so only training keeps its numbers.
         number = _numbered if self.training else _numbered.__wrapped__
-        rows = np.concatenate([number(self.features, sentence) for sentence in sentences])
+        return np.concatenate([number(self.features, sentence) for sentence in sentences])
+
+    def forward(self, rows: np.ndarray) -> Tensor:
+        """What `number` gave, embedded: (tokens, width)."""
         if self.training:
             rows = rows * (np.random.random(rows.shape) >= self.dropout)
         return self.table(as_index(rows, self.table.weight))

@@ -68,7 +68,7 @@ def strip_sense(concept: str) -> str:
     >>> strip_sense("말하-01"), strip_sense("date-entity")
     ('말하', 'date-entity')
     """
-    return _SENSE.sub("", concept)
+    return _SENSE.sub("", concept) if "-" in concept else concept
 
 
 def has_sense(concept: str) -> bool:

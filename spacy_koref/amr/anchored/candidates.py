@@ -1,5 +1,6 @@
 """The nodes that the runs of a sentence may spell, with the evidence for each."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import log1p
 
@@ -10,7 +11,7 @@ from ..graph import has_sense, strip_sense
 from ..notation import quote
 from ..sentence import Sentence, entity_spans, words_of
 from .lexicon import CONSTANT, NAME, Lexicon
-from .spelling import Extent, extents, number_of, spellings, stem_of
+from .spelling import Extent, extents, last_spelling_ends, number_of, spellings, stem_of
 
 # The Korean corpus gives -00 to a predicate that has no frame.
 _NEW_SENSES = ("-00", "-01")
@@ -21,6 +22,7 @@ RULES = (
 )
 _RULE_NUMBERS = {rule: number for number, rule in enumerate(RULES)}
 EVIDENCE_WIDTH = 8
+_NO_EVIDENCE = (0.0,) * EVIDENCE_WIDTH
 RUN_FEATURES = 8
 
 
@@ -38,46 +40,33 @@ class Candidates:
 
 
 def find_candidates(sentence: Sentence, lexicon: Lexicon) -> Candidates:
-    entities = entity_spans(sentence)
+    entities, quoted = entity_spans(sentence), _quoted(sentence)
+    nominal_ends, spelling_ends = _nominal_ends(sentence), last_spelling_ends(sentence)
     kept: list[Extent] = []
-    stems, features, runs, readings, rules, evidence = [], [], [], [], [], []
-    for (start, end), text in extents(sentence):
+    evidence: list[float] = []
+    stems, features, sizes, readings, rules = [], [], [], [], []
+    for extent, text in extents(sentence):
+        start, end = extent
         run = sentence[start:end]
         stem = stem_of(run, text)
         known = lexicon.get("readings", stem)
-        is_quoted = _is_quoted(sentence, start, end)
-        may_be_name = is_quoted or (start, end) in entities or _is_nominal(run)
-        found = _readings(run, text, lexicon, known, may_be_name)
-        if not found:
+        may_be_name = end <= nominal_ends[start] or extent in entities or extent in quoted
+        if not (known or may_be_name or end <= spelling_ends[start]):
             continue
-        seen, read = lexicon.occurrences(stem), sum(known.values())
-        for reading, rule in found.items():
-            count = known.get(reading, 0)
-            concepts = lexicon.get("concepts", strip_sense(reading))
-            as_concept = concepts.get(reading, 0)
-            runs.append(len(kept))
-            readings.append(reading)
-            rules.append(_RULE_NUMBERS[rule])
-            evidence.append(
-                (
-                    log1p(seen) / 2,
-                    log1p(count) / 2,
-                    count / (seen + 0.5),
-                    (read - count) / (seen + 0.5),
-                    (seen - read) / (seen + 0.5),
-                    count > 0,
-                    log1p(as_concept) / 2,
-                    as_concept / (sum(concepts.values()) + 0.5),
-                )
-            )
-        kept.append((start, end))
+        if not (found := _readings(run, text, lexicon, known, may_be_name)):
+            continue
+        kept.append(extent)
         stems.append(stem)
-        features.append(_run_features(sentence, (start, end), text, entities, is_quoted))
+        features.append(_run_features(sentence, extent, text, entities, extent in quoted))
+        sizes.append(len(found))
+        readings += [*found]
+        rules += [_RULE_NUMBERS[rule] for rule in found.values()]
+        evidence += _evidence(found, stem, known, lexicon)
     return Candidates(
         extents=kept,
         stems=stems,
         features=features,
-        runs=np.array(runs, dtype=np.int64),
+        runs=np.repeat(np.arange(len(kept)), sizes),
         readings=readings,
         rules=np.array(rules, dtype=np.int64),
         evidence=np.array(evidence, dtype=np.float32).reshape(-1, EVIDENCE_WIDTH),
@@ -105,20 +94,52 @@ def _readings(
     return found
 
 
+def _evidence(
+    readings: Iterable[str], stem: str, known: dict[str, int], lexicon: Lexicon
+) -> list[float]:
+    """EVIDENCE_WIDTH numbers for each reading, end to end."""
+    seen, read = lexicon.occurrences(stem), sum(known.values())
+    evidence: list[float] = []
+    for reading in readings:
+        concepts = lexicon.get("concepts", strip_sense(reading))
+        if not (seen or known or concepts):
+            evidence += _NO_EVIDENCE
+            continue
+        count, as_concept = known.get(reading, 0), concepts.get(reading, 0)
+        evidence += (
+            log1p(seen) / 2,
+            log1p(count) / 2,
+            count / (seen + 0.5),
+            (read - count) / (seen + 0.5),
+            (seen - read) / (seen + 0.5),
+            count > 0,
+            log1p(as_concept) / 2,
+            as_concept / (sum(concepts.values()) + 0.5),
+        )
+    return evidence
+
+
 def same_but_for_sense(first: str, second: str) -> bool:
     return has_sense(first) and has_sense(second) and strip_sense(first) == strip_sense(second)
 
 
-def _is_nominal(run: Sentence) -> bool:
-    if run[-1].word - run[0].word > 3:
-        return False
-    return not any(is_function(token.tag) or is_verb(token.tag) for token in run)
+def _nominal_ends(sentence: Sentence) -> list[int]:
+    """For each start, the end of the longest run of four words or fewer that could be a name."""
+    ends = []
+    end = len(sentence)
+    for start, token in reversed(list(enumerate(sentence))):
+        if is_function(token.tag) or is_verb(token.tag):
+            end = start
+        while end > start and sentence[end - 1].word - token.word > 3:
+            end -= 1
+        ends.append(end)
+    return ends[::-1]
 
 
-def _is_quoted(sentence: Sentence, start: int, end: int) -> bool:
-    if not start or end == len(sentence):
-        return False
-    return sentence[start - 1].text in "'\"‘“<《〈「『" and sentence[end].text in "'\"’”>》〉」』"
+def _quoted(sentence: Sentence) -> set[Extent]:
+    starts = [i + 1 for i, token in enumerate(sentence) if token.text in "'\"‘“<《〈「『"]
+    ends = [i for i, token in enumerate(sentence) if token.text in "'\"’”>》〉」』"]
+    return {(start, end) for start in starts for end in ends}
 
 
 def _run_features(

@@ -1,7 +1,7 @@
 """The default parser: find the nodes in the sentence, then link them with its parse in hand."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -81,11 +81,11 @@ class Member(nn.Module):
         self.relations = RelationScorer(inventory, width, hidden_width, dropout)
         self.dropout = dropout
 
-    def encode(self, vectors: Tensor, sentences: list[Sentence]) -> Tensor:
+    def encode(self, vectors: Tensor, features: np.ndarray, lengths: np.ndarray) -> Tensor:
         """(tokens, input_width) gives (tokens, width)."""
-        inputs = torch.cat([vectors, self.embedding(sentences)], dim=1)
+        inputs = torch.cat([vectors, self.embedding(features)], dim=1)
         mixed = self.norm(self.mix(dropout(inputs, self.dropout, self.training)))
-        states = self.context(mixed, np.array([len(sentence) for sentence in sentences]))
+        states = self.context(mixed, lengths)
         return dropout(mixed / 2 + states, self.dropout, self.training)
 
 
@@ -121,8 +121,7 @@ class AnchoredParser(GraphParser):
         inputs = [lesson.nodes for lesson in lessons if lesson.nodes]
         nodes = NodeBatch(inputs, offsets_of(runs.lengths)[linked]) if linked else None
         losses = []
-        for member in self.members:
-            states = member.encode(vectors, sentences)
+        for member, states in zip(self.members, self._encode(vectors, sentences)):
             losses.append(concept_loss(member.concepts(states, runs), runs, lessons))
             if nodes:
                 scores = member.relations(states, nodes)
@@ -130,7 +129,7 @@ class AnchoredParser(GraphParser):
         return torch.stack(losses).sum() / len(self.members)
 
     def parse(self, vectors: Tensor, sentences: list[Sentence]) -> list[Graph]:
-        states = [member.encode(vectors, sentences) for member in self.members]
+        states = list(self._encode(vectors, sentences))
         found = self._find_nodes(states, sentences)
         graphs = [graph for graph, _ in found]
         if not (linked := [i for i, graph in enumerate(graphs) if graph.nodes]):
@@ -148,6 +147,11 @@ class AnchoredParser(GraphParser):
             roles = self.inventory.roles
             graphs[index] = choose_edges(graphs[index], squares, roles, self.edge_threshold)
         return graphs
+
+    def _encode(self, vectors: Tensor, sentences: list[Sentence]) -> Iterator[Tensor]:
+        features = self.members[0].embedding.number(sentences)  # they share one inventory
+        lengths = np.array([len(sentence) for sentence in sentences])
+        return (member.encode(vectors, features, lengths) for member in self.members)
 
     def _find_nodes(
         self, states: list[Tensor], sentences: list[Sentence]

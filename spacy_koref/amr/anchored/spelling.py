@@ -29,6 +29,16 @@ def stem_of(run: Sentence, text: str) -> str:
     return text[: -len(run[-1].text)] + run[-1].stem
 
 
+def last_spelling_ends(sentence: Sentence) -> list[int]:
+    """For each start, the end past which no run spells a concept or a number."""
+    return [
+        len(sentence)
+        if not token.tag or is_numeral(token.tag)
+        else start + MAX_CONCEPT_TOKENS * (not is_function(token.tag))
+        for start, token in enumerate(sentence)
+    ]
+
+
 def spellings(run: Sentence, text: str) -> dict[str, str]:
     """The concepts that a run may stand for, with no sense, each with the name of its rule."""
     first, last = run[0], run[-1]

@@ -57,7 +57,8 @@ class MorphemeInput(nn.Module):
     def forward(self, vectors: Tensor, sentences: list[Sentence]) -> Tensor:
         """(tokens, input_width) gives (tokens, width)."""
         spelt = self.syllables([token.text for sentence in sentences for token in sentence])
-        inputs = torch.cat([vectors, self.features(sentences), spelt], dim=1)
+        features = self.features(self.features.number(sentences))
+        inputs = torch.cat([vectors, features, spelt], dim=1)
         return self.norm(self.mix(dropout(inputs, self.dropout, self.training)))
 
 

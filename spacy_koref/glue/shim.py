@@ -10,7 +10,8 @@ import numpy as np
 import srsly
 import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
-from torch.autograd.graph import increment_version
+
+from ..nn.prepared import forget_prepared
 
 FORMAT_VERSION = 1
 _IMPORTING_PROCESS = os.getpid()
@@ -89,7 +90,7 @@ class TorchShim(Shim):
                 weights, _ = optimizer((self.id, name), *arrays, lr_scale=scale)
                 parameter.data = xp2torch(weights, device=parameter.device)
                 parameter.grad = None
-                increment_version(parameter)  # thinc wrote in place, unseen by torch
+        forget_prepared(self.module)  # thinc wrote in place, unseen by torch
 
     @contextmanager
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:

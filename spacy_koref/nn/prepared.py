@@ -17,7 +17,7 @@ _kept: "WeakKeyDictionary[nn.Module, tuple[Any, list[Tensor], list[Tensor]]]" = 
 def prepared_weights(layer: nn.Module, prepare: Callable[..., list[Tensor]]) -> list[Tensor]:
     """`prepare(*weights)`, for a layer with no sublayers. It is redone when a weight changes.
 
-    Whatever writes into a weight without torch must call `increment_version` on it.
+    Whatever writes into a weight without torch must call `forget_prepared`.
     """
     weights = [weight for weight in layer._parameters.values() if weight is not None]
     if torch.is_grad_enabled() or not weights[0].is_cpu or weights[0].is_inference():
@@ -29,3 +29,9 @@ def prepared_weights(layer: nn.Module, prepare: Callable[..., list[Tensor]]) -> 
         # Holding the weights keeps new ones from being given their addresses.
         kept = _kept[layer] = stamp, [weight.detach() for weight in weights], ready
     return kept[2]
+
+
+def forget_prepared(module: nn.Module) -> None:
+    """Raising the weights' versions instead would fail a backward pass that is still to come."""
+    for layer in module.modules():
+        _kept.pop(layer, None)

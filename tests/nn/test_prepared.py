@@ -55,6 +55,16 @@ def test_a_prediction_between_the_gradient_and_the_update_leaves_nothing_stale(s
         assert torch.equal(predict(shim), trained)
 
 
+def test_a_gradient_can_arrive_after_an_update(shim):
+    """`nlp.update` steps a shared encoder between its forward pass and its listeners' answer."""
+    for _ in range(2):
+        with shim.running(is_train=True) as module:
+            loss = module().sum()
+        shim.finish_update(Adam(0.1))
+        loss.backward()
+        assert all(weight.grad.any() for weight in module.linear.parameters())
+
+
 def test_weights_that_torch_overwrites_are_used(shim):
     before = predict(shim)
     shim.module.load_state_dict(Network().state_dict())

@@ -108,6 +108,22 @@ def accuracy(downloads: Path) -> dict[str, float]:
     return figures
 
 
+def kiwi_pipe(texts: list[str], n_process: int = 1, batch_size: int = 1) -> Iterator[Any]:
+    """Its forks send nothing back, so their gain shows what the machine's cores allow."""
+    if n_process == 1:
+        yield from map(loaded["call"], texts)
+        return
+    fork = multiprocessing.get_context("fork").Process
+    shares = [map(loaded["call"], texts[first::n_process]) for first in range(n_process)]
+    workers = [fork(target=seconds, args=(share,)) for share in shares]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join()
+    if any(worker.exitcode for worker in workers):
+        raise RuntimeError("A process of Kiwi's failed, so its time means nothing.")
+
+
 def start(pipeline: str | None, exclude: list[str]) -> float:
     """Load this process's system, and give the seconds to its first result."""
     began = time.perf_counter()
@@ -115,7 +131,7 @@ def start(pipeline: str | None, exclude: list[str]) -> float:
         from kiwipiepy import Kiwi
 
         call = Kiwi(num_workers=1).tokenize
-        loaded.update(call=call, pipe=lambda texts: map(call, texts))
+        loaded.update(call=call, pipe=kiwi_pipe)
     else:
         import spacy
 
@@ -161,10 +177,10 @@ def measure(systems: list[System], texts: dict[str, Any], downloads: Path) -> No
         system.figures["memory"] = system.ask(peak_megabytes)
     for system, rounds in in_turns(systems, words_a_second, [texts["warm-up"], *texts["rounds"]]):
         system.figures["words"] = median(rounds[1:])
-    pipelines = [system for system in systems if system.pipeline]
-    for system, rounds in in_turns(pipelines, two_and_one, texts["pools"]):
-        share = system.ask(sentences_a_word, texts["rounds"][0])
-        system.figures["sentences"] = round(system.figures["words"] * share)
+    for system, rounds in in_turns(systems, two_and_one, texts["pools"]):
+        if system.pipeline:
+            share = system.ask(sentences_a_word, texts["rounds"][0])
+            system.figures["sentences"] = round(system.figures["words"] * share)
         ranked = sorted(rounds, key=lambda pool: pool["two"] / pool["one"])
         system.figures |= ranked[ROUNDS // 2]
         system.figures["gains"] = [round(pool["two"] / pool["one"], 2) for pool in rounds]

@@ -13,7 +13,7 @@ from spacy.training import Example
 from ..annotation import TokenIndex
 from ..glue.model import TaskModel
 from ..glue.pipe import Scorer, TaskPipe
-from ..korean.normalize import normalize
+from ..korean.tokens.normalize import normalize
 from ..words import sentence_starts
 from .annotation import Record, Status, clear_records, get_records, set_record
 from .graph import Edge, Graph, Node, join

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from ..korean.normalize import normalize
+from ..korean.tokens.normalize import normalize
 
 
 class Morpheme(NamedTuple):

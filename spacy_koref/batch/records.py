@@ -13,7 +13,7 @@ from ..coref.views import coref_clusters
 from ..corpora.errors import FilePath
 from ..corpora.files import read_records
 from ..corpora.gold import Word, check_tree, make_doc
-from ..korean.phrases import eojeols
+from ..korean.tokens.phrases import eojeols
 
 
 def to_record(doc: Doc) -> dict[str, Any]:

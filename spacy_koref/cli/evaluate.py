@@ -28,7 +28,7 @@ from ..corpora.errors import CorpusError
 from ..corpora.files import blaming
 from ..corpora.formats import FORMATS
 from ..corpora.pairing import pair_up
-from ..corpora.training import _unannotated
+from ..corpora.readers.training import _unannotated
 from ..mentions.scoring import score_mentions
 from ..ner.scoring import score_entities
 from ..parser.scoring import score_attachment

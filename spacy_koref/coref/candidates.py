@@ -6,8 +6,13 @@ from typing import Literal, NamedTuple
 from spacy.tokens import Doc
 
 from ..annotation import get_spans
-from ..korean.morphemes import Morphemes
-from ..korean.noun_phrases import is_name_before_title, phrase_ends, phrase_start, with_suffixes
+from ..korean.reference.noun_phrases import (
+    is_name_before_title,
+    phrase_ends,
+    phrase_start,
+    with_suffixes,
+)
+from ..korean.tokens.morphemes import Morphemes
 
 Source = Literal["mentions", "entities", "phrases"]
 Listed = dict[tuple[int, int], str]  # the label of each extent

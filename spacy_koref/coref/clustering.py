@@ -8,10 +8,10 @@ from operator import itemgetter
 
 import numpy as np
 
-from ..korean.names import split_korean_name
-from ..korean.referents import Category, Gender, Kind, Referent
+from ..korean.reference.names import split_korean_name
+from ..korean.reference.referents import Category, Gender, Kind, Referent
+from .features.korean.table import NOBODY, MentionTable
 from .links import DisjointSets, Link
-from .table import NOBODY, MentionTable
 
 
 @dataclass(slots=True)

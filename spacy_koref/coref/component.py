@@ -20,15 +20,15 @@ from ..annotation import (
 )
 from ..glue.model import TaskModel
 from ..glue.pipe import Scorer, TaskPipe
-from ..korean.morphemes import Morphemes
+from ..korean.tokens.morphemes import Morphemes
 from . import views  # noqa: F401 (adds the Doc and Span extensions)
-from .analysis import Analysis
 from .candidates import Listed, Source, gather, gather_english, listed_mentions
-from .english_analysis import EnglishAnalysis
+from .features.english.analysis import EnglishAnalysis
+from .features.korean.analysis import Analysis
+from .features.korean.table import number_keys
 from .gold import gold_entities, label_candidates
 from .links import write_chains
-from .network import AnyAnalysis, Candidates, Gold, Resolution
-from .table import number_keys
+from .networks.shared import AnyAnalysis, Candidates, Gold, Resolution
 
 # Training prepares an example once, and again only if the components before us answer otherwise.
 _prepared: WeakKeyDictionary[Doc, tuple[int, tuple[Candidates, Gold] | None]] = WeakKeyDictionary()

@@ -5,7 +5,7 @@ from spacy.tokens import Doc
 
 from ..annotation import TokenIndex, get_clusters, get_mentions
 from .links import Extent
-from .network import UNMARKED
+from .networks.shared import UNMARKED
 
 
 def gold_entities(doc: Doc, gold: Doc) -> dict[Extent, int]:

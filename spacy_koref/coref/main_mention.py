@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from spacy.tokens import Span
 
-from ..korean.descriptions import describe
+from ..korean.reference.descriptions import describe
 
 
 def find_main(mentions: Iterable[Span]) -> Span:

@@ -8,9 +8,9 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..annotation import get_clusters
-from ..korean.descriptions import describe, is_predicate, with_conjuncts
-from ..korean.normalize import normalize
-from ..korean.pronouns import Pronoun, find_pronoun
+from ..korean.reference.descriptions import describe, is_predicate, with_conjuncts
+from ..korean.reference.pronouns import Pronoun, find_pronoun
+from ..korean.tokens.normalize import normalize
 from ..words import sentence_starts
 from .main_mention import find_main
 

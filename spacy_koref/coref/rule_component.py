@@ -7,10 +7,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..korean.morphemes import Morphemes
-from .analysis import Analysis
+from ..korean.tokens.morphemes import Morphemes
 from .candidates import gather
 from .clustering import choose_links
+from .features.korean.analysis import Analysis
 from .links import write_chains
 from .scoring import score_coref
 

@@ -1,23 +1,23 @@
 """Corpus formats, to Doc and back. See docs/formats.md."""
 
-from .conll2003 import read_conll2003
-from .conll2012 import format_conll2012, read_conll2012, write_conll2012
-from .conllu import read_conllu
-from .conllu_writer import format_conllu, write_conllu
 from .errors import CorpusError, LossWarning
 from .formats import FORMATS, FORMATTERS
-from .jsonlines import format_jsonlines, read_jsonlines, write_jsonlines
-from .klue_dp import read_klue_dp
-from .klue_ner import read_klue_ner
-from .koconovel import read_koconovel
-from .penman import format_penman, read_penman, write_penman
-from .projection import project_chains
-from .universal_anaphora import (
+from .formats.conll2003 import read_conll2003
+from .formats.conll2012 import format_conll2012, read_conll2012, write_conll2012
+from .formats.conllu import read_conllu
+from .formats.conllu_writer import format_conllu, write_conllu
+from .formats.jsonlines import format_jsonlines, read_jsonlines, write_jsonlines
+from .formats.klue_dp import read_klue_dp
+from .formats.klue_ner import read_klue_ner
+from .formats.koconovel import read_koconovel
+from .formats.penman import format_penman, read_penman, write_penman
+from .formats.universal_anaphora import (
     format_universal_anaphora,
     read_universal_anaphora,
     write_universal_anaphora,
 )
-from .wikiextractor import Article, read_articles, read_wikiextractor
+from .formats.wikiextractor import Article, read_articles, read_wikiextractor
+from .projection import project_chains
 
 __all__ = [
     "FORMATS",

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from spacy.tokens import Doc, Span
 
 from ..annotation import DOC_ID, TokenIndex, get_clusters, get_scope
-from ..korean.particles import strip_particles
+from ..korean.tokens.particles import strip_particles
 from .errors import record
 from .gold import Range, Word, add_chains, add_entities, make_doc
 from .layout import words_of

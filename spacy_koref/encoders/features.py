@@ -7,8 +7,8 @@ from zlib import crc32
 import numpy as np
 from spacy.tokens import Doc
 
-from ..korean.normalize import normalize
-from ..korean.vectors import vector_key
+from ..korean.tokens.normalize import normalize
+from ..korean.tokens.vectors import vector_key
 from ..words import all_sentence_lengths, is_blank
 
 _SYLLABLES = 8

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from ..glue.encoder import encode_docs
 from ..glue.model import Tok2Vec, get_shim
 from ..glue.shim import Precision, TorchShim
-from ..korean.vectors import VECTOR_WIDTH, morpheme_vectors
+from ..korean.tokens.vectors import VECTOR_WIDTH, morpheme_vectors
 from ..nn.linear import Linear
 from ..nn.packed_table import PackedTable
 from ..nn.recurrent import BiRNN

@@ -8,7 +8,7 @@ from zlib import crc32
 import numpy as np
 from spacy.tokens import Doc
 
-from ..korean.normalize import normalize_with_offsets
+from ..korean.tokens.normalize import normalize_with_offsets
 from ..nn.sequences import offsets_of
 
 

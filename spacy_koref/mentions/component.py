@@ -19,7 +19,7 @@ from ..annotation import (
 )
 from ..glue.model import TaskModel
 from ..glue.pipe import Scorer, TaskPipe
-from ..korean.particles import phrase_trimmer
+from ..korean.tokens.particles import phrase_trimmer
 from ..words import sentence_lengths
 from .brackets import UNKNOWN, count_brackets
 from .label_attention import Found

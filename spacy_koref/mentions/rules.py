@@ -8,8 +8,8 @@ from spacy.tokens import Doc
 
 from ..annotation import MENTIONS_KEY
 from ..glue.pipe import Scorer
-from ..korean.longest_phrases import longest_phrases
-from ..korean.particles import phrase_trimmer
+from ..korean.reference.longest_phrases import longest_phrases
+from ..korean.tokens.particles import phrase_trimmer
 
 
 @Language.factory(

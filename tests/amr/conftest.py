@@ -7,7 +7,7 @@ from spacy.util import fix_random_seed
 from thinc.api import Adam, warmup_linear
 
 import spacy_koref
-from spacy_koref.corpora.penman import read_penman
+from spacy_koref.corpora.formats.penman import read_penman
 
 SAMPLES = Path(__file__).parents[2] / "assets/samples/korean-amr"
 ENCODER = {

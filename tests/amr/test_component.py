@@ -10,7 +10,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 import spacy_koref
-from spacy_koref.corpora.penman import read_penman
+from spacy_koref.corpora.formats.penman import read_penman
 from spacy_koref.glue.model import get_shim
 from spacy_koref.glue.shim import NotTrainedError
 

@@ -14,7 +14,7 @@ from spacy_koref.amr.notation import quote, read_graph, write_graph
 from spacy_koref.amr.repair import repair
 from spacy_koref.amr.sequential.steps import assemble, linearize
 from spacy_koref.amr.smatch import smatch
-from spacy_koref.corpora.penman import read_penman
+from spacy_koref.corpora.formats.penman import read_penman
 
 AWKWARD = [
     "a",

@@ -15,7 +15,7 @@ from spacy_koref.amr.sentence import read_sentence
 from spacy_koref.amr.sequential.inventory import END
 from spacy_koref.amr.sequential.search import beam_search
 from spacy_koref.amr.sequential.steps import Step
-from spacy_koref.korean.numerals import read_number
+from spacy_koref.korean.concepts.numerals import read_number
 
 
 def pair(text, graph):

@@ -6,7 +6,7 @@ from penman.models.amr import model
 from spacy.vocab import Vocab
 
 from spacy_koref.corpora import CorpusError
-from spacy_koref.corpora.penman import format_penman, read_penman, write_penman
+from spacy_koref.corpora.formats.penman import format_penman, read_penman, write_penman
 
 
 @pytest.fixture

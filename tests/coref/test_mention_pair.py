@@ -15,8 +15,8 @@ from spacy.training import Example
 import spacy_koref
 import spacy_koref.mentions.rules  # noqa: F401
 from spacy_koref.annotation import get_clusters, set_clusters, set_scope
-from spacy_koref.coref import mention_pair
-from spacy_koref.coref.mention_pair_features import FEATURES, MentionPairs
+from spacy_koref.coref.svm import component as mention_pair
+from spacy_koref.coref.svm.features import FEATURES, MentionPairs
 from spacy_koref.glue.shim import NotTrainedError
 
 ROOT = Path(__file__).parents[2]

@@ -7,7 +7,7 @@ from spacy.training import Example
 
 import spacy_koref
 from spacy_koref.annotation import set_clusters, set_scope
-from spacy_koref.coref.pointer import _next_mentions
+from spacy_koref.coref.networks.pointer import _next_mentions
 
 ENCODER = {"@architectures": "spacy_koref.MorphemeEncoder.v1", "vector_rows": 0, "width": 16}
 TEXT = "부산은 항구다. 부산은 넓다."

@@ -1,6 +1,6 @@
 from spacy_koref.annotation import get_clusters, get_scope
-from spacy_koref.coref.silver import make_silver
-from spacy_koref.corpora.wikiextractor import Article
+from spacy_koref.corpora.formats.wikiextractor import Article
+from spacy_koref.corpora.synthetic.silver import make_silver
 
 TEXT = "박서연은 화가이다. 박서연은 그림을 배웠다. 평론가들은 박서연을 높이 평가했다."
 

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 from spacy.vocab import Vocab
 
-from spacy_koref.corpora.conll2003 import read_conll2003
 from spacy_koref.corpora.errors import CorpusError
+from spacy_koref.corpora.formats.conll2003 import read_conll2003
 
 
 @pytest.fixture

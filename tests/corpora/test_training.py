@@ -4,7 +4,7 @@ from spacy.tokens import DocBin
 
 import spacy_koref
 from spacy_koref.annotation import get_speakers
-from spacy_koref.corpora.training import create_corpus
+from spacy_koref.corpora.readers.training import create_corpus
 
 
 @spacy.Language.component("test_count_runs")

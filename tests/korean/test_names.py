@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_koref.korean import names
+from spacy_koref.korean.reference import names
 
 
 @pytest.mark.parametrize(

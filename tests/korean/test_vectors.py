@@ -1,6 +1,6 @@
 import numpy as np
 
-from spacy_koref.korean.vectors import morpheme_vectors, vector_key
+from spacy_koref.korean.tokens.vectors import morpheme_vectors, vector_key
 from spacy_koref.nn.packed_table import PackedTable
 
 

@@ -4,7 +4,7 @@ from spacy.tokens import Doc, Span
 import spacy_koref
 import spacy_koref.mentions.rules  # noqa: F401
 import spacy_koref.mentions.scoring  # noqa: F401
-from spacy_koref.korean.tags import part_of_speech
+from spacy_koref.korean.tokens.tags import part_of_speech
 
 
 @pytest.fixture(scope="module")

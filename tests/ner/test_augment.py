@@ -1,6 +1,6 @@
 from spacy.tokens import Doc
 
-from spacy_koref.ner.augment import swap_names
+from spacy_koref.corpora.synthetic.swapped_names import swap_names
 
 
 def test_names_are_swapped_within_their_label_and_particles_follow(korean):

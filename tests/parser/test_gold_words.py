@@ -1,6 +1,6 @@
 from spacy.tokens import Doc, DocBin
 
-from spacy_koref.corpora.training import create_corpus
+from spacy_koref.corpora.readers.training import create_corpus
 from spacy_koref.parser.gold_words import create_reader, with_gold_words
 from spacy_koref.parser.layout import find_words
 from spacy_koref.words import sentence_starts

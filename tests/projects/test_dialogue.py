@@ -11,7 +11,7 @@ from weasel.util import load_project_config
 
 import spacy_koref
 from spacy_koref.annotation import get_clusters, get_mentions, get_speakers, set_clusters
-from spacy_koref.corpora.gold_tokens import copy_tokens
+from spacy_koref.corpora.readers.gold_tokens import copy_tokens
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from spacy_koref.corpora.training import create_corpus
+from spacy_koref.corpora.readers.training import create_corpus
 
 
 def measure(nlp: Language, corpus: Path) -> dict[str, Any]:

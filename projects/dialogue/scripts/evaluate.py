@@ -12,7 +12,7 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 
 from spacy_koref.coref.scoring import score_coref
-from spacy_koref.corpora.gold_tokens import copy_tokens
+from spacy_koref.corpora.readers.gold_tokens import copy_tokens
 from spacy_koref.mentions.scoring import score_mentions
 
 RESOLVERS = ("pointer", "ranker")

@@ -8,7 +8,7 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_koref.korean.phrases import eojeols
+from spacy_koref.korean.tokens.phrases import eojeols
 
 
 def copy_tree(parsed: Doc, gold: Doc) -> bool:

@@ -17,7 +17,7 @@ from spacy.training import Example
 from spacy_koref.annotation import DOC_ID, MENTIONS_KEY
 from spacy_koref.coref.gold_mentions import GOLD_MENTIONS_KEY, add_gold_mentions
 from spacy_koref.coref.scoring import score_coref
-from spacy_koref.corpora.training import create_corpus
+from spacy_koref.corpora.readers.training import create_corpus
 from spacy_koref.mentions.scoring import score_mentions
 
 Folds = list[tuple[list[Example], list[Example]]]

@@ -9,7 +9,7 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from spacy_koref.corpora.training import create_corpus
+from spacy_koref.corpora.readers.training import create_corpus
 from spacy_koref.parser.gold_words import create_reader
 from spacy_koref.parser.scoring import score_attachment
 

@@ -10,7 +10,7 @@ import spacy
 import srsly
 
 from spacy_koref.annotation import DOC_ID
-from spacy_koref.corpora.training import create_corpus
+from spacy_koref.corpora.readers.training import create_corpus
 
 METRICS = ("muc", "b3", "ceafe", "conll")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...korean.concepts import is_function, is_numeral, is_verb, verb_behind
-from ...korean.numerals import read_number
+from ...korean.concepts.numerals import read_number
 from ..sentence import Sentence, words_of
 
 MAX_CONCEPT_TOKENS = 6

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...korean.concepts import is_numeral, is_verb, joins_compound, verb_behind
-from ...korean.numerals import read_number
+from ...korean.concepts.numerals import read_number
 from ..sentence import Sentence, entity_spans, words_of
 from .steps import CONSTANT, NAME
 

@@ -1,0 +1,1 @@
+"""The ranker's English pairs and cues."""

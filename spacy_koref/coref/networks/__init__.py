@@ -1,0 +1,1 @@
+"""The resolvers that are torch networks."""

@@ -1,0 +1,1 @@
+"""The mention-pair SVM of Choi, Park and Lee (2015)."""

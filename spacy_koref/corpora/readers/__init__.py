@@ -1,0 +1,1 @@
+"""The readers that give `spacy train` its examples."""

@@ -1,0 +1,1 @@
+"""How Korean refers: names, pronouns, noun phrases and quotations."""

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from . import _moved
+
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 __all__ = ["blank", "load", "make_dialogue"]
 
 _BUNDLE = Path(__file__).parent / "pretrained" / "pipeline"
+
+_moved.install()
 
 
 def load(**overrides: Any) -> Language:

@@ -58,7 +58,7 @@ commands:
     script:
       - "python scripts/convert.py ${vars.downloads} corpus"
       - >-
-        python -m spacy_koref.ner.augment corpus/syntax/train/klue-ner.spacy
+        python -m spacy_koref.corpora.synthetic.swapped_names corpus/syntax/train/klue-ner.spacy
         corpus/syntax/train/swapped-names.spacy
     deps:
       - "${vars.downloads}"
@@ -138,7 +138,7 @@ commands:
     help: "Make silver coreference data from Wikipedia"
     script:
       - >-
-        python -m spacy_koref.coref.silver training/distil/model-best
+        python -m spacy_koref.corpora.synthetic.silver training/distil/model-best
         ${vars.downloads}/kowiki/articles.txt.gz corpus/coref/train/silver.spacy
     deps:
       - "training/distil/model-best"
@@ -178,7 +178,7 @@ commands:
     script:
       - "python scripts/settle_dates.py corpus/syntax/train/klue-ner.spacy corpus/entities/klue-ner.spacy"
       - >-
-        python -m spacy_koref.ner.augment corpus/entities/klue-ner.spacy
+        python -m spacy_koref.corpora.synthetic.swapped_names corpus/entities/klue-ner.spacy
         corpus/entities/swapped-names.spacy --copies 1 --seed 7
       - >-
         python -m spacy train configs/entities.cfg --output training/entities --gpu-id ${vars.gpu}

@@ -11,11 +11,11 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..annotation import TokenIndex
+from ..annotation.graphs import Record, Status, clear_records, get_records, set_record
 from ..glue.model import TaskModel
 from ..glue.pipe import Scorer, TaskPipe
 from ..korean.tokens.normalize import normalize
 from ..words import sentence_starts
-from .annotation import Record, Status, clear_records, get_records, set_record
 from .graph import Edge, Graph, Node, join
 from .names import find_name_concept, fold_names, unfold_names
 from .network import LEARNER

@@ -7,7 +7,7 @@ from typing import Any
 from spacy.training import Example
 from spacy.util import registry
 
-from .annotation import get_records
+from ..annotation.graphs import get_records
 from .graph import MULTI_SENTENCE, Graph, Node, join
 from .notation import read_graph
 from .smatch import Counts, smatch

@@ -6,7 +6,7 @@ import networkx
 from spacy.tokens import Doc, Span
 
 from ..annotation import get_clusters
-from .annotation import get_alignments, get_penman, get_records
+from ..annotation.graphs import get_alignments, get_penman, get_records
 from .graph import has_sense
 
 _ROLE_FRAMES = ("have-org-role-91", "have-rel-role-91")

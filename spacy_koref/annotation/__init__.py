@@ -8,7 +8,8 @@ from contextlib import suppress
 import srsly
 from spacy.tokens import Doc, Span
 
-from ..glue.msgpack_hooks import cache_msgpack_hooks
+from .. import extensions  # noqa: F401 (adds the Doc and Span attributes)
+from .msgpack_hooks import cache_msgpack_hooks
 
 MENTIONS_KEY = "mentions"
 SPEAKERS_KEY = "speakers"

@@ -6,8 +6,8 @@ from typing import Any
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from ..amr.annotation import Record, get_penman, set_record
 from ..annotation import DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, get_spans, set_clusters, set_speakers
+from ..annotation.graphs import Record, get_penman, set_record
 from ..coref.resolved import resolved_text
 from ..coref.views import coref_clusters
 from ..corpora.errors import FilePath

@@ -16,9 +16,9 @@ from spacy.vocab import Vocab
 from tqdm import tqdm
 
 from .. import blank
-from ..amr.annotation import get_records
 from ..amr.scoring import score_graphs
 from ..annotation import DOC_ID, get_mentions, has_coreference
+from ..annotation.graphs import get_records
 from ..batch.loading import load_pipeline, performs
 from ..batch.records import read_analyses
 from ..batch.settings import Pipeline

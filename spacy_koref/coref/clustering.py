@@ -8,10 +8,11 @@ from operator import itemgetter
 
 import numpy as np
 
+from ..grouping import DisjointSets
 from ..korean.reference.names import split_korean_name
 from ..korean.reference.referents import Category, Gender, Kind, Referent
 from .features.korean.table import NOBODY, MentionTable
-from .links import DisjointSets, Link
+from .links import Link
 
 
 @dataclass(slots=True)

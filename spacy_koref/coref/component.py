@@ -20,12 +20,11 @@ from ..annotation import (
 )
 from ..glue.model import TaskModel
 from ..glue.pipe import Scorer, TaskPipe
+from ..grouping import number_keys
 from ..korean.tokens.morphemes import Morphemes
-from . import views  # noqa: F401 (adds the Doc and Span extensions)
 from .candidates import Listed, Source, gather, gather_english, listed_mentions
 from .features.english.analysis import EnglishAnalysis
 from .features.korean.analysis import Analysis
-from .features.korean.table import number_keys
 from .gold import gold_entities, label_candidates
 from .links import write_chains
 from .networks.shared import AnyAnalysis, Candidates, Gold, Resolution

@@ -6,28 +6,11 @@ from collections.abc import Iterable, Sequence
 from spacy.tokens import Doc
 
 from ..annotation import cluster_keys, set_clusters
+from ..grouping import DisjointSets
 
 Extent = tuple[int, int]
 Link = tuple[int, int, float]  # two mentions, and the probability that they corefer
 SCORES = "scores"
-
-
-class DisjointSets:
-    def __init__(self, size: int) -> None:
-        self.parents = list(range(size))
-
-    def find(self, item: int) -> int:
-        parents = self.parents
-        while parents[item] != item:
-            parents[item] = parents[parents[item]]
-            item = parents[item]
-        return item
-
-    def join(self, first: int, second: int) -> int:
-        """Merge two items' sets, and return the new set's representative."""
-        kept, merged = sorted((self.find(first), self.find(second)))
-        self.parents[merged] = kept
-        return kept
 
 
 def write_chains(

@@ -1,4 +1,4 @@
-"""Read-only views of the chains in `doc.spans`. Importing this module adds the extensions."""
+"""Read-only views of the chains in `doc.spans`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,7 +10,6 @@ from spacy.tokens import Doc, Span, SpanGroup
 from ..annotation import cluster_keys, get_spans
 from .links import SCORES, Extent
 from .main_mention import find_main
-from .resolved import resolved_mentions, resolved_text
 
 Scores = tuple[float | None, ...]
 _MENTIONS_SHOWN = 8
@@ -109,9 +108,3 @@ def coref_cluster(span: Span) -> Cluster | None:
     if index is None or not index.is_current(doc, extent):
         index = _indexes[doc] = _Index(doc)
     return index.places[extent][0].view() if extent in index.places else None
-
-
-Doc.set_extension("coref_clusters", getter=coref_clusters, force=True)
-Doc.set_extension("resolved_text", getter=resolved_text, force=True)
-Doc.set_extension("resolved_mentions", getter=resolved_mentions, force=True)
-Span.set_extension("coref_cluster", getter=coref_cluster, force=True)

@@ -12,8 +12,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..amr.annotation import get_records
 from ..annotation import DOC_ID, TokenIndex, get_clusters, get_mentions, has_coreference
+from ..annotation.graphs import get_records
 from .errors import CorpusError, FilePath
 from .files import replacing
 from .formats import FORMATS

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from spacy.tokens import Doc, Span
 
-from ..amr.annotation import get_records, set_record
 from ..annotation import (
     DOC_ID,
     MENTIONS_KEY,
@@ -17,6 +16,7 @@ from ..annotation import (
     has_coreference,
     set_clusters,
 )
+from ..annotation.graphs import get_records, set_record
 from .errors import record
 from .gold import Range, make_doc
 from .layout import words_of

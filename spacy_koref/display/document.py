@@ -9,8 +9,8 @@ import numpy as np
 from markupsafe import Markup
 from spacy.tokens import Doc
 
-from ..amr.annotation import get_records
 from ..annotation import CLUSTER_PREFIX, DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, cluster_keys, get_spans
+from ..annotation.graphs import get_records
 from ..coref.main_mention import find_main
 from ..words import is_blank, sentence_starts, word_extents
 from .arcs import draw_arcs

@@ -6,7 +6,7 @@ from typing import Any
 
 from spacy.tokens import Span
 
-from ..amr.annotation import Record, get_alignments
+from ..annotation.graphs import Record, get_alignments
 from .labels import ems, shorten
 
 # Nobody can read a larger drawing. Such a graph is shown as text.

@@ -7,13 +7,13 @@ import smatch as reference
 from penman.models.amr import model
 from spacy.vocab import Vocab
 
-from spacy_koref.amr.annotation import get_record
 from spacy_koref.amr.graph import Edge, Graph, Node
 from spacy_koref.amr.names import fold_names, unfold_names
 from spacy_koref.amr.notation import quote, read_graph, write_graph
 from spacy_koref.amr.repair import repair
 from spacy_koref.amr.sequential.steps import assemble, linearize
 from spacy_koref.amr.smatch import smatch
+from spacy_koref.annotation.graphs import get_record
 from spacy_koref.corpora.formats.penman import read_penman
 
 AWKWARD = [

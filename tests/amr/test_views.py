@@ -1,8 +1,8 @@
 import pytest
 
 import spacy_koref
-from spacy_koref.amr.annotation import Record, set_record
 from spacy_koref.annotation import set_clusters
+from spacy_koref.annotation.graphs import Record, set_record
 
 GRAPHS = {
     "그가 웃었다.": ("(u / 웃-01 :ARG0 (g / 그))", {"u": "웃", "g": "그"}),

@@ -6,7 +6,6 @@ import spacy
 from spacy.tokens import Span
 
 import spacy_koref
-import spacy_koref.coref.views  # noqa: F401
 from spacy_koref.annotation import set_clusters
 
 

@@ -6,8 +6,8 @@ import pytest
 from spacy.tokens import Span
 
 from spacy_koref import make_dialogue
-from spacy_koref.amr.annotation import Record, set_record
 from spacy_koref.annotation import set_clusters
+from spacy_koref.annotation.graphs import Record, set_record
 
 TEXT = "철수는 부산에서 살고 싶다. 그의 누나는 그곳을 좋아한다.\n그녀는 의사다."
 GRAPH = (

@@ -10,8 +10,8 @@ from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
 from spacy_koref import make_dialogue
-from spacy_koref.amr.annotation import Record, clear_records, set_record
 from spacy_koref.annotation import set_clusters
+from spacy_koref.annotation.graphs import Record, clear_records, set_record
 from spacy_koref.display import render, view
 from spacy_koref.display.graphs import MOST_NODES
 

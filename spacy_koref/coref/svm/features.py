@@ -6,11 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 from spacy.tokens import Doc
 
+from ...grouping import number_keys
 from ...korean.reference.names import is_clipped_from, short_names, surname
 from ...korean.reference.referents import Case, Category, Gender, Kind, Referent
 from ...korean.tokens.morphemes import Morphemes
 from ..candidates import gather
-from ..features.korean.table import NOBODY, MentionTable, number_keys
+from ..features.korean.table import NOBODY, MentionTable
 from ..links import Extent
 
 _ROLES = ("SBJ", "OBJ", "AJT", "MOD", "CNJ", "NP")

@@ -8,8 +8,8 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ...amr.annotation import Record, get_penman, get_records, set_record
 from ...annotation import DOC_ID
+from ...annotation.graphs import Record, get_penman, get_records, set_record
 from ..errors import FilePath, record
 from ..files import Line, read_blocks, write_text
 from ..gold import make_doc, split_words

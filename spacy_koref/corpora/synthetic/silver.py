@@ -1,4 +1,4 @@
-"""Silver coreference data from Wikipedia: `python -m spacy_koref.coref.silver`.
+"""Silver coreference data from Wikipedia.
 
 Precise rules and the article's title give chains. Repeated names are then reworded as pronouns
 and short forms, whose antecedents are known for certain. What no rule decides stays unmarked.
@@ -20,8 +20,8 @@ from ...annotation import LINKS_ONLY
 from ...coref.features.korean.analysis import Analysis
 from ...coref.features.korean.rules import Rule
 from ...coref.features.korean.table import MentionTable
-from ...coref.links import DisjointSets
 from ...coref.rule_component import analyse
+from ...grouping import DisjointSets
 from ...korean.inflection import attach_particle
 from ...korean.reference import rewording
 from ...korean.reference.referents import Case, Kind
@@ -158,7 +158,9 @@ def _rewrite(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m spacy_koref.coref.silver", description=__doc__)
+    parser = argparse.ArgumentParser(
+        "python -m spacy_koref.corpora.synthetic.silver", description=__doc__
+    )
     parser.add_argument("pipeline", help="a pipeline with a parser and an entity tagger")
     parser.add_argument("articles", type=Path, help="WikiExtractor output")
     parser.add_argument("output", type=Path, help="the .spacy file to write")

@@ -1,4 +1,4 @@
-"""More training sentences by swapping names: `python -m spacy_koref.ner.augment`.
+"""More training sentences by swapping names.
 
 Kiwi analyses an unfamiliar name in many odd ways. With names that are put together at random,
 the tagger sees those analyses and learns to trust the context.
@@ -49,7 +49,9 @@ def swap_names(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m spacy_koref.ner.augment", description=__doc__)
+    parser = argparse.ArgumentParser(
+        "python -m spacy_koref.corpora.synthetic.swapped_names", description=__doc__
+    )
     parser.add_argument("source", type=Path, help="a .spacy file with gold entities")
     parser.add_argument("output", type=Path, help="the .spacy file to write")
     parser.add_argument("--labels", nargs="+", default=["PS", "LC", "OG"])

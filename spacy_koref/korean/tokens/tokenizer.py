@@ -14,9 +14,10 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from spacy.vocab import Vocab
 
+from ... import extensions  # noqa: F401 (adds the Doc and Span attributes)
 from .kiwi import Piece, UserWord, analyse, load_kiwi, model_version
 from .normalize import normalize, normalize_with_offsets
-from .phrases import eojeols, noun_chunks
+from .phrases import noun_chunks
 from .tags import BLANK_TAG, NOMINAL_TAGS, part_of_speech
 
 FORMAT_VERSION = 1
@@ -24,8 +25,6 @@ _USER_TAGS = (NOMINAL_TAGS - {"W_SERIAL"}) | {"VV", "VA", "MAG", "MAJ", "MM", "I
 _LINE = re.compile("[^\n\r\u2028\u2029]+")
 _PARAGRAPH = re.compile(r"(?s)\S.*?(?=\n[^\S\n]*\n|\Z)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-Doc.set_extension("eojeols", getter=eojeols, force=True)
 
 
 @registry.tokenizers("spacy_koref.KiwiTokenizer.v1")

@@ -5,8 +5,9 @@ from spacy.tokens import Doc
 
 from ....annotation import get_speakers
 from ....english.phrases import Form, describe
+from ....grouping import number_keys
 from ....words import sentence_starts
-from ..korean.table import NOBODY, number_keys
+from ..korean.table import NOBODY
 
 _QUOTES = ('"', "“", "”", "``", "''")
 _BREAKS = (",", ".", "!", "?", "...")

@@ -1,12 +1,12 @@
 """All that the rules and the ranker know about a Doc's candidates, an array for each attribute."""
 
-from collections.abc import Hashable, Iterable
 from zlib import crc32
 
 import numpy as np
 from spacy.tokens import Doc
 
 from ....annotation import SPEAKERS_KEY, get_spans
+from ....grouping import number_keys
 from ....korean.reference.names import name_forms
 from ....korean.reference.quotations import attribute, find_quotations
 from ....korean.reference.referents import (
@@ -23,12 +23,6 @@ from ....korean.tokens.tags import NOMINAL_TAGS
 from ...candidates import Candidate
 
 NOBODY = -1
-
-
-def number_keys(keys: Iterable[Hashable]) -> np.ndarray:
-    """The same number for equal keys."""
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
 
 
 class MentionTable:

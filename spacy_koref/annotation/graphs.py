@@ -1,7 +1,7 @@
-"""Where graphs live on a Doc, and the extensions that read them.
+"""Where AMR graphs live on a Doc.
 
 A graph is stored as a JSON string under its span's offsets, so it survives DocBin, `n_process` and
-`Doc.from_docs`. The getters build penman and networkx objects anew on each call.
+`Doc.from_docs`. The getters build their objects anew on each call.
 """
 
 import json
@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
-from ..annotation import TokenIndex
+from ..extensions import AMR_RECORD
+from . import TokenIndex
 
 if TYPE_CHECKING:
-    import networkx
     import penman
 
 Status = Literal["gold", "parsed", "windowed", "fallback"]
-_EXTENSION = "amr_record"
 
 
 class Record(NamedTuple):
@@ -54,12 +53,12 @@ def clear_records(doc: Doc) -> None:
 
 def _key(span: Span) -> Any:
     """spaCy's own key for an extension's value, whose offsets it knows to shift."""
-    return "._.", _EXTENSION, span.start_char, span.end_char
+    return "._.", AMR_RECORD, span.start_char, span.end_char
 
 
 def _keys(doc: Doc) -> list[Any]:
     keys = [key for key in doc.user_data if isinstance(key, tuple)]
-    return [key for key in keys if key[:2] == ("._.", _EXTENSION)]
+    return [key for key in keys if key[:2] == ("._.", AMR_RECORD)]
 
 
 def get_penman(span: Span) -> "penman.Graph | None":
@@ -91,23 +90,3 @@ def get_alignments(span: Span) -> dict[str, list[Token]] | None:
         variable: tokens[bisect_right(starts, start) - 1 : bisect_left(starts, end)]
         for variable, (start, end) in (record.alignments or {}).items()
     }
-
-
-def _get_sentence_graph(span: Span) -> "networkx.MultiDiGraph | None":
-    from .views import sentence_graph
-
-    return sentence_graph(span)
-
-
-def _get_document_graph(doc: Doc) -> "networkx.MultiDiGraph":
-    from .views import document_graph
-
-    return document_graph(doc)
-
-
-Span.set_extension(_EXTENSION, default=None, force=True)
-Span.set_extension("amr", getter=get_penman, force=True)
-Span.set_extension("amr_status", getter=get_status, force=True)
-Span.set_extension("amr_alignments", getter=get_alignments, force=True)
-Span.set_extension("amr_graph", getter=_get_sentence_graph, force=True)
-Doc.set_extension("amr_graph", getter=_get_document_graph, force=True)

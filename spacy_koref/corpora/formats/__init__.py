@@ -12,6 +12,7 @@ from .jsonlines import format_jsonlines, read_jsonlines
 from .klue_dp import read_klue_dp
 from .klue_ner import read_klue_ner
 from .koconovel import read_koconovel
+from .modern import read_modern
 from .penman import format_penman, read_penman
 from .universal_anaphora import format_universal_anaphora, read_universal_anaphora
 from .wikiextractor import read_wikiextractor
@@ -22,6 +23,7 @@ FORMATS: dict[str, Callable[..., Iterator[Doc]]] = {
     "klue-dp": read_klue_dp,
     "conllu": read_conllu,
     "koconovel": read_koconovel,
+    "modern": read_modern,
     "conll2003": read_conll2003,
     "conll2012": read_conll2012,
     "jsonlines": read_jsonlines,

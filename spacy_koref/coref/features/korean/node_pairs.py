@@ -1,0 +1,248 @@
+"""The pairs of nodes worth scoring, and their cues. Their number grows linearly with the text."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....korean.reference.places import Role
+from ....nn.sequences import offsets_of
+from .nodes import LETTERS, NOBODY, Nodes
+from .wording import match_words
+
+_NEAREST, _SUBJECTS, _OPENING, _FOLLOWING = 22, 8, 3, 6
+_OTHER_SPEAKERS = 3
+_TURN_REACH = 40
+# How many values each cue may take, with room to spare. Saved weights depend on the order.
+PAIR_CUES = {
+    "roles": 25,
+    "nodes apart": 12,
+    "sentences apart": 8,
+    "lines apart": 4,
+    "words apart": 7,
+    "subjects between": 5,
+    "topics between": 4,
+    "actors between": 4,
+    "quotations between": 5,
+    "voices": 8,
+    "speakers": 12,
+    "speaker's name": 4,
+    "nesting": 3,
+    "syntax": 5,
+    "match": 12,
+    "same words": 8,
+    "names": 4,
+    "letters of the later": 5,
+    "letters of the earlier": 5,
+    "shared ending": 4,
+    "gender": 3,
+    "category": 3,
+    "number and case": 4,
+}
+TRAITS = {
+    "role": 5,
+    "kind": 16,
+    "category": 8,
+    "gender": 8,
+    "plural": 2,
+    "case": 16,
+    "quoted": 2,
+    "turns": 3,
+    "repeats": 5,
+    "length": 5,
+    "named speaker": 3,
+}
+
+
+class Pairs(NamedTuple):
+    """Sorted by `node`. The `other` node is earlier, unless `node` is a quotation."""
+
+    node: np.ndarray
+    other: np.ndarray
+    cues: np.ndarray  # (pairs, cues): rows of one table
+
+
+def node_traits(nodes: Nodes) -> np.ndarray:
+    """(nodes, traits): rows of one table."""
+    wording = nodes.wording
+    repeats = np.bincount(wording.text)[wording.text] * nodes.is_mention
+    traits = {
+        "role": nodes.role,
+        "kind": wording.kind,
+        "category": wording.category,
+        "gender": wording.gender,
+        "plural": wording.plural,
+        "case": wording.case,
+        "quoted": nodes.is_quoted,
+        "turns": np.full(nodes.size, nodes.setting.has_turns * min(nodes.speaker_count - 1, 2)),
+        "repeats": np.digitize(repeats, [1, 2, 3, 6]),
+        "length": np.digitize(nodes.end - nodes.start, [2, 3, 5, 12]),
+        "named speaker": _compare(wording.named_speaker + 1, nodes.speaker + 1),
+    }
+    return _as_rows(traits, TRAITS)
+
+
+def pair_nodes(nodes: Nodes) -> Pairs:
+    mentions = np.flatnonzero(nodes.is_mention)
+    recalled = match_words([nodes.referents[row] for row in mentions.tolist()])
+    recalled[:, :2] = mentions[recalled[:, :2]]
+    recalled = recalled[np.argsort(recalled[:, 2], kind="stable")]  # the strongest match stays
+    around = _speakers_around(nodes)
+    node, other = _nearby(nodes, around)
+    keys = np.concatenate([recalled[:, 0] * nodes.size + recalled[:, 1], node * nodes.size + other])
+    keys, first = np.unique(keys, return_index=True)
+    matches = np.concatenate([recalled[:, 2], np.zeros_like(node)])[first]
+    node, other = np.divmod(keys, nodes.size)
+    # A quotation is the antecedent only of what is quoted, and is not spoken by its own words.
+    is_kept = ~nodes.is_quotation[other] | nodes.is_quotation[node] | nodes.is_quoted[node]
+    is_kept &= (other < node) | (nodes.start[other] >= nodes.end[node])
+    node, other = node[is_kept], other[is_kept]
+    cues = _place_cues(nodes, node, other, around) | _wording_cues(nodes, node, other)
+    return Pairs(node, other, _as_rows(cues | {"match": matches[is_kept]}, PAIR_CUES))
+
+
+def _as_rows(columns: dict[str, np.ndarray], sizes: dict[str, int]) -> np.ndarray:
+    table = np.stack([columns[name].astype(np.int16) for name in sizes], axis=1)
+    return table + offsets_of(np.array(list(sizes.values()))).astype(np.int16)
+
+
+def _speakers_around(nodes: Nodes) -> np.ndarray:
+    """For each turn: its speaker, the others who spoke last, and those who speak next."""
+    speakers, rows = nodes.setting.turn_speakers, []
+    for turn, own in enumerate(speakers):
+        row = [own]
+        before = speakers[max(turn - _TURN_REACH, 0) : turn][::-1]
+        for side in (before, speakers[turn : turn + _TURN_REACH]):
+            others = [speaker for speaker in dict.fromkeys(side) if speaker != own]
+            row += [*others, *[NOBODY] * _OTHER_SPEAKERS][:_OTHER_SPEAKERS]
+        rows.append(row)
+    return np.array(rows)
+
+
+def _nearby(nodes: Nodes, around: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    rows = np.arange(nodes.speaker_count, nodes.size)
+
+    def among(chosen: np.ndarray, positions: np.ndarray) -> np.ndarray:
+        is_real = (positions >= 0) & (positions < len(chosen))
+        return np.append(chosen, NOBODY)[np.where(is_real, positions, NOBODY)]
+
+    def latest(chosen: np.ndarray, before: np.ndarray, count: int) -> np.ndarray:
+        return among(chosen, chosen.searchsorted(before)[:, None] - np.arange(1, count + 1))
+
+    salient = np.flatnonzero(nodes.is_subject | nodes.is_person)
+    opening = np.flatnonzero(nodes.is_subject)[:_OPENING]
+    spoken = np.flatnonzero(nodes.is_mention & ~nodes.is_quoted)
+    following = nodes.token[spoken].searchsorted(nodes.end[rows])[:, None] + np.arange(_FOLLOWING)
+    others = np.hstack(
+        [
+            around[nodes.turn[rows]],
+            nodes.wording.named_speaker[rows, None],
+            nodes.voice[rows, None],
+            latest(rows, rows, _NEAREST),
+            latest(salient, rows - _NEAREST, _SUBJECTS),
+            np.where(opening < rows[:, None], opening, NOBODY),
+            np.where(nodes.is_quotation[rows, None], among(spoken, following), NOBODY),
+        ]
+    )
+    row, column = np.nonzero(others != NOBODY)
+    return rows[row], others[row, column]
+
+
+def _compare(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """0 where either is unknown, which is 0; 1 where they agree; 2 where they differ."""
+    return ((first > 0) & (second > 0)) * (1 + (first != second))
+
+
+def _place_cues(
+    nodes: Nodes, node: np.ndarray, other: np.ndarray, around: np.ndarray
+) -> dict[str, np.ndarray]:
+    is_speaker = nodes.role[other] == Role.SPEAKER
+    earlier, later = np.minimum(node, other), np.maximum(node, other)
+
+    def apart(positions: np.ndarray, edges: list[int]) -> np.ndarray:
+        return np.digitize(positions[later] - positions[earlier], edges) * ~is_speaker
+
+    def between(flags: np.ndarray, most: int) -> np.ndarray:
+        totals = np.cumsum(flags)
+        return np.minimum(totals[later - 1] - totals[earlier], most) * ~is_speaker
+
+    is_told = ~nodes.is_quoted
+    is_actor = is_told & ((nodes.is_subject & nodes.is_person) | (nodes.role == Role.PREDICATE))
+    steps = np.digitize(node - other, [-8, 0, 2, 3, 4, 6, 9, 14, 23, 60]) + 1
+    one_quotation = nodes.quotation[node] == nodes.quotation[other]
+    voices = 2 * nodes.is_quoted[node] + nodes.is_quoted[other]
+    voices = np.where(nodes.is_quoted[node] & one_quotation, 4, voices)
+    turns = around[nodes.turn[node]] == nodes.speaker[other][:, None]
+    rank = np.where(turns.any(axis=1), turns.argmax(axis=1), turns.shape[1])
+    named = nodes.wording.named_speaker
+    stands_for = np.where(is_speaker, other, named[other])
+    # A quotation is placed where it opens, but its speaker may follow where it closes.
+    word = nodes.setting.survey.word_of[np.maximum(nodes.end - 1, 0)]
+    gap = np.where(other > node, word[other] - word[node], nodes.word[node] - word[other])
+    is_outer = nodes.start[node] <= nodes.start[other]
+    relations = [
+        nodes.governor[other] == nodes.word[node],
+        nodes.governor[other] == nodes.governor[node],
+        nodes.governor[other] == word[node],
+        nodes.governor[node] == word[other],
+    ]
+    return {
+        "roles": len(Role) * nodes.role[node] + nodes.role[other],
+        "nodes apart": steps * ~is_speaker,
+        "sentences apart": apart(nodes.sentence, [1, 2, 3, 4, 6, 10, 30]),
+        "lines apart": apart(nodes.line, [1, 2, 4]),
+        "words apart": np.digitize(gap, [1, 2, 4, 8, 16, 40]) * ~is_speaker,
+        "subjects between": between(nodes.is_subject, 4),
+        "topics between": between(nodes.is_topic & is_told, 3),
+        "actors between": between(is_actor, 3),
+        "quotations between": between(nodes.is_quotation, 4),
+        "voices": np.where(nodes.voice[node] == other, 5, voices),
+        "speakers": np.where(is_speaker, 4 + rank, np.minimum(rank, 3)),
+        "speaker's name": np.where(
+            named[other] == nodes.speaker[node], 3, _compare(named[node] + 1, stands_for + 1)
+        ),
+        "nesting": ((other < node) & (nodes.start[node] < nodes.end[other])) * (1 + is_outer),
+        "syntax": np.select(relations, [1, 2, 3, 4]) * ~is_speaker,
+    }
+
+
+def _wording_cues(nodes: Nodes, node: np.ndarray, other: np.ndarray) -> dict[str, np.ndarray]:
+    wording, are_mentions = nodes.wording, nodes.is_mention[node] & nodes.is_mention[other]
+
+    def same(column: np.ndarray) -> np.ndarray:
+        return (column[node] == column[other]) & are_mentions
+
+    def compared(column: np.ndarray) -> np.ndarray:
+        return _compare(column[node], column[other])
+
+    forms = nodes.setting.survey.forms[nodes.token]
+    leaning = np.where(wording.gender > 0, 2 - wording.gender % 2, 0)
+    names = compared(wording.name)
+    later, earlier, ending = np.zeros((3, len(node)), dtype=np.int16)
+    later[are_mentions], earlier[are_mentions], ending[are_mentions] = _shared_letters(
+        nodes.letters[node[are_mentions]], nodes.letters[other[are_mentions]]
+    )
+    return {
+        "same words": 4 * same(wording.text) + 2 * same(wording.head) + same(forms),
+        "names": names + ((names == 2) & same(wording.surname)),
+        "letters of the later": later,
+        "letters of the earlier": earlier,
+        "shared ending": ending,
+        "gender": compared(leaning),
+        "category": compared(wording.category),
+        "number and case": 2 * same(wording.plural) + same(wording.case),
+    }
+
+
+def _shared_letters(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, ...]:
+    """How much of each is in the other, from 0 to 4, and how many last letters agree, up to 3."""
+    first, second = np.ascontiguousarray(first.T), np.ascontiguousarray(second.T)
+    in_second, in_first = np.zeros((2, *first.shape), dtype=bool)
+    for position in range(LETTERS):
+        equal = first == second[position]
+        in_second |= equal
+        in_first[position] = equal.any(axis=0)
+    shares = []
+    for letters, found in ((first, in_second), (second, in_first)):
+        share = (found & (letters > 0)).sum(axis=0) / np.maximum((letters > 0).sum(axis=0), 1)
+        shares.append(np.digitize(share, [0.01, 0.4, 0.7, 0.99]))
+    return *shares, np.cumprod((first[:3] == second[:3]) & (first[:3] > 0), axis=0).sum(axis=0)

@@ -1,0 +1,1 @@
+"""One network for chains, dropped subjects and the speakers of quotations."""

@@ -1,0 +1,249 @@
+"""The places in a Doc where someone may be referred to, and what each token shows of that."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ...annotation import SPEAKERS_KEY, TokenIndex, get_spans
+from ...words import is_blank, sentence_starts, word_extents
+from ..tokens.tags import NOMINAL_TAGS
+from .quote_marks import find_quoted
+
+NO_QUOTATION = -1
+_HEAD_TAGS = NOMINAL_TAGS | {"SSC", "SW", "XR", "MM", "UN", "ETN", "W_MENTION", "W_HASHTAG"}
+_VERB_TAGS = frozenset({"VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA", "EF", "EC", "EP"})
+_SPEECH_TAGS = frozenset({"EF", "SF", "SE", "IC", "NP", "JKV"})
+_CONJUNCTIONS = ("와", "과", "및", "랑", "이랑", "하고", "그리고", ",", "·")
+_LONGEST_CONJUNCT = 9
+
+
+class Role(IntEnum):
+    """Saved weights depend on these numbers."""
+
+    SPEAKER = 0
+    MENTION = 1
+    GROUP = 2  # A와 B, which ends where B does
+    PREDICATE = 3
+    QUOTATION = 4
+
+
+class Places(NamedTuple):
+    """An array for each attribute, in tokens. A mention is known by its last token, and starts
+    between `earliest` and `latest`.
+    """
+
+    role: np.ndarray
+    earliest: np.ndarray
+    latest: np.ndarray
+    end: np.ndarray
+
+    @staticmethod
+    def of(role: Role, earliest: np.ndarray, latest: np.ndarray, end: np.ndarray) -> "Places":
+        return Places(np.full(len(end), int(role)), earliest, latest, end)
+
+    @staticmethod
+    def joined(*parts: "Places") -> "Places":
+        """In the order of their ends, but a quotation comes before what is said in it."""
+        places = Places(*(np.concatenate(column) for column in zip(*parts)))
+        position = np.where(places.role == Role.QUOTATION, places.earliest, places.end - 0.5)
+        return places.select(np.lexsort((-places.latest, places.role, position)))
+
+    def select(self, rows: np.ndarray) -> "Places":
+        return Places(*(column[rows] for column in self))
+
+    @property
+    def is_mention(self) -> np.ndarray:
+        return (self.role == Role.MENTION) | (self.role == Role.GROUP)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """All that the mention finder reads of a Doc, beside its vectors."""
+
+    forms: np.ndarray  # (tokens,) hashes
+    marks: np.ndarray  # (tokens, kinds) hashes: tags, repetition, quotation and layout
+    analysis: np.ndarray  # (tokens, kinds) hashes of the parse and the entities; 0 without them
+    words: np.ndarray  # (eojeols, 2): the first token, and the last that is no punctuation
+    word_of: np.ndarray  # (tokens,)
+    quotation_of: np.ndarray  # (tokens,) where the innermost speech around the token opens
+    is_pronoun: np.ndarray  # (tokens,)
+    places: Places
+
+    def with_places(self, places: Places) -> "Survey":
+        return replace(self, places=places)
+
+
+class _Tag(NamedTuple):
+    is_head: bool
+    is_nominal: bool
+    is_pronoun: bool
+    is_verb: bool
+    is_speech: bool
+    is_particle: bool
+    is_symbol: bool
+
+
+@cache
+def _classify(tag: str) -> _Tag:
+    parts = tag.split("+")
+    return _Tag(
+        is_head=parts[0] in _HEAD_TAGS or parts[-1] in _HEAD_TAGS or not tag,
+        is_nominal=parts[0] in NOMINAL_TAGS,
+        is_pronoun=parts[0] == "NP",
+        is_verb=not _VERB_TAGS.isdisjoint(parts),
+        is_speech=not _SPEECH_TAGS.isdisjoint(parts),
+        is_particle=tag.startswith("J"),
+        is_symbol=tag.startswith(("S", "W", "_")) and tag not in ("SL", "SH", "SN"),
+    )
+
+
+def survey(doc: Doc) -> Survey | None:
+    """None if the Doc has no words."""
+    extents = word_extents(doc)
+    if not len(extents):
+        return None
+    strings, positions = doc.vocab.strings, np.arange(len(doc))
+    forms, tag_ids = doc.to_array(["NORM", "TAG"]).T
+    distinct, rows = np.unique(tag_ids, return_inverse=True)
+    tags = _Tag(*np.array([_classify(strings[tag]) for tag in distinct.tolist()])[rows].T)
+    word_of = np.maximum(extents[:, 0].searchsorted(positions, side="right") - 1, 0)
+    opens_sentence, blank = sentence_starts(doc), is_blank(doc)
+    sentence_start = np.maximum.accumulate(np.where(opens_sentence, positions, 0))
+    last_letter = np.maximum.accumulate(np.where(tags.is_symbol, 0, positions))
+    word_last = np.maximum(last_letter[extents[:, 1] - 1], extents[:, 0])
+    words = np.stack([extents[:, 0], word_last], axis=1)
+
+    quotations, quote_kinds, quotation_of = _quotations(doc, tags.is_speech)
+    totals = np.concatenate([np.zeros(1, np.uint64), np.cumsum(forms)])
+    # The word up to this token, and the same with the word before it.
+    stems, phrases = (totals[1:] - totals[extents[np.maximum(word_of - n, 0), 0]] for n in (0, 1))
+    marks = [
+        tag_ids,
+        *map(_repetition, (forms, stems, phrases)),
+        quote_kinds,
+        np.minimum(np.cumsum(opens_sentence), 4),
+        _layout(doc, opens_sentence, blank),
+    ]
+    analysis, ends_entity = _analysis(doc)
+    is_last = np.append(opens_sentence[extents[1:, 0]], True)
+    places = Places.joined(
+        *_mentions(doc, forms, tags, ends_entity, blank, sentence_start),
+        _predicates(tags, words, word_of, is_last, quotation_of),
+        quotations,
+    )
+    return Survey(
+        forms,
+        np.stack([column.astype(np.uint64) for column in marks], axis=1),
+        analysis,
+        words,
+        word_of,
+        quotation_of,
+        tags.is_pronoun,
+        places,
+    )
+
+
+def _repetition(keys: np.ndarray) -> np.ndarray:
+    """How often each key occurs before and after its place, up to three times."""
+    order = np.argsort(keys, kind="stable")
+    ordered, ranks = keys[order], np.arange(len(keys))
+    before = np.minimum(ranks - ordered.searchsorted(ordered), 3)
+    after = np.minimum(ordered.searchsorted(ordered, side="right") - ranks - 1, 3)
+    counts = np.empty_like(ranks)
+    counts[order] = 4 * before + after
+    return counts
+
+
+def _layout(doc: Doc, opens_sentence: np.ndarray, blank: np.ndarray) -> np.ndarray:
+    """Whether a token opens a sentence, a line or a new speaker's turn, and is in a turn at all."""
+    opens_line = np.zeros(len(doc) + 1, dtype=bool)
+    opens_line[[i + 1 for i in np.flatnonzero(blank).tolist() if "\n" in doc[i].text]] = True
+    turn, speaker = np.zeros(len(doc), dtype=np.int64), None
+    for span in get_spans(doc, SPEAKERS_KEY):
+        turn[span.start : span.end] = 1 + (span.label != speaker)
+        speaker = span.label
+    return np.ravel_multi_index((turn, opens_line[:-1], opens_sentence), (3, 2, 2))
+
+
+def _analysis(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
+    """Arcs and entities as hashes, and which tokens end an entity."""
+    arcs, labels, iob, offsets = doc.to_array(["DEP", "ENT_TYPE", "ENT_IOB", "HEAD"]).T
+    offsets = offsets.astype(np.int64)
+    is_inside = np.append(iob[1:] == 1, False)
+    subjects = [arc for arc in set(arcs.tolist()) if doc.vocab.strings[arc].endswith("SBJ")]
+    has_subject = np.zeros(len(doc), dtype=np.int64)
+    has_subject[(np.arange(len(doc)) + offsets)[np.isin(arcs, np.array(subjects, np.uint64))]] = 1
+    reach = np.digitize(offsets, [0, 1, 3, 6, 12, 24])
+    shape = np.where(arcs > 0, 1 + has_subject + 2 * reach, 0).astype(np.uint64)
+    columns = [arcs, shape, labels + iob + (4 * is_inside).astype(np.uint64)]
+    return np.stack(columns, axis=1), (labels > 0) & ~is_inside
+
+
+def _quotations(doc: Doc, is_speech: np.ndarray) -> tuple[Places, np.ndarray, np.ndarray]:
+    """Their places, the kind of quotation that each token is in, and `Survey.quotation_of`."""
+    kinds, quotation_of = np.zeros(len(doc), dtype=np.int64), np.full(len(doc), NO_QUOTATION)
+    extents: dict[int, int] = {}
+    index = TokenIndex(doc)
+    for quoted in find_quoted(doc.text):
+        if (extent := index.covering(quoted.start, quoted.end)) and extent[0] not in extents:
+            inside, extents[extent[0]] = slice(*extent), extent[1]
+            kinds[inside] = 1 + quoted.is_double + 2 * (kinds[inside] > 0)
+            if is_speech[inside].any() or (quoted.is_double and extent[1] - extent[0] > 7):
+                quotation_of[inside] = extent[0]
+    starts, ends = np.array([list(extents), list(extents.values())], dtype=np.int64)
+    return Places.of(Role.QUOTATION, starts, starts, ends), kinds, quotation_of
+
+
+def _mentions(
+    doc: Doc,
+    forms: np.ndarray,
+    tags: _Tag,
+    ends_entity: np.ndarray,
+    blank: np.ndarray,
+    sentence_start: np.ndarray,
+) -> tuple[Places, Places]:
+    """A mention for each possible head, and a group too where a conjunction comes just before."""
+    strings, positions = doc.vocab.strings, np.arange(len(doc))
+    follows_noun = np.append(False, (tags.is_head | ends_entity)[:-1])
+    # The 이 of 예린이가 is often tagged as a particle.
+    is_familiar = (forms == strings["이"]) & follows_noun & np.append(tags.is_particle[1:], False)
+    last = np.flatnonzero((tags.is_head | ends_entity | is_familiar) & ~blank)
+    conjunctions = np.array([strings[form] for form in _CONJUNCTIONS], dtype=np.uint64)
+    joins = np.isin(forms, conjunctions) & follows_noun & ~tags.is_nominal
+    # Within a list, a noun phrase has no verb and no other particle.
+    barrier = np.maximum.accumulate(np.where(joins | tags.is_verb | tags.is_particle, positions, 0))
+    conjunction = barrier[last]
+    is_group = joins[conjunction] & (conjunction > sentence_start[last]) & (conjunction < last)
+    is_group &= last - conjunction <= _LONGEST_CONJUNCT
+    earliest = np.where(is_group, conjunction + 1, sentence_start[last])
+    groups = last[is_group]
+    return (
+        Places.of(Role.MENTION, earliest, last, last + 1),
+        Places.of(Role.GROUP, sentence_start[groups], conjunction[is_group] - 1, groups + 1),
+    )
+
+
+def _predicates(
+    tags: _Tag,
+    words: np.ndarray,
+    word_of: np.ndarray,
+    is_last: np.ndarray,
+    quotation_of: np.ndarray,
+) -> Places:
+    """Each eojeol with a verb in it, and each that ends a sentence, as a headline's noun does."""
+    has_verb = np.bincount(word_of, weights=tags.is_verb, minlength=len(words)) > 0
+    extents = []
+    for start, last in words[has_verb | is_last].tolist():
+        while start < last and tags.is_symbol[start]:
+            start += 1
+        # The predicate of 간다"고 is inside the quotation.
+        while last > start and (tags.is_symbol[last] or quotation_of[last] != quotation_of[start]):
+            last -= 1
+        if not tags.is_symbol[start]:
+            extents.append((start, last + 1))
+    starts, ends = np.array(extents, dtype=np.int64).reshape(-1, 2).T
+    return Places.of(Role.PREDICATE, starts, starts, ends)

@@ -1,0 +1,105 @@
+"""The layers that give each node of a text its antecedent."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding_bag, relu
+
+from .linear import Linear
+from .sequences import dropout
+
+# A node's first two choices. The rest are its pairs.
+NOT_A_REFERENCE, FIRST_REFERENCE = 0, 1
+OWN_CHOICES = 2
+_BLOCK_PAIRS = 4096  # stays in the processor's cache
+_HOPS = 3
+_IMPOSSIBLE = -1e4
+
+
+class Choices(NamedTuple):
+    """Each has a row for each pair."""
+
+    node: Tensor
+    other: Tensor
+    column: Tensor  # among the node's choices
+    cues: Tensor  # (pairs, cues)
+
+
+class PairScorer(nn.Module):
+    def __init__(self, *, node_width: int, width: int, cue_rows: int) -> None:
+        super().__init__()
+        self.as_later = Linear(node_width, 2 * width)
+        self.as_earlier = Linear(node_width, 2 * width)
+        self.cues = nn.Parameter(torch.randn(cue_rows, width) / 10)
+        self.hidden = Linear(width, width // 2)
+        self.to_score = Linear(width // 2, 1)
+        self.to_own = Linear(node_width, OWN_CHOICES)
+
+    def forward(self, nodes: Tensor, choices: Choices, columns: int) -> Tensor:
+        """Scores of shape (nodes, columns)."""
+        later, earlier = self.as_later(nodes), self.as_earlier(nodes)
+        # In training, each block would have a gradient as large as all the nodes.
+        size = max(len(choices.node), 1) if torch.is_grad_enabled() else _BLOCK_PAIRS
+        scores = []
+        for node, other, _, cues in zip(*(column.split(size) for column in choices)):
+            own, query = later.index_select(0, node).chunk(2, dim=1)
+            theirs, key = earlier.index_select(0, other).chunk(2, dim=1)
+            hidden = relu(torch.addcmul(own + theirs + self._embed(cues), query, key))
+            scores.append(self.to_score(relu(self.hidden(hidden)))[:, 0].float())
+        table = torch.full((len(nodes), columns - OWN_CHOICES), _IMPOSSIBLE, device=nodes.device)
+        table = table.index_put((choices.node, choices.column - OWN_CHOICES), torch.cat(scores))
+        return torch.cat([self.to_own(nodes).float(), table], dim=1)
+
+    def _embed(self, cues: Tensor) -> Tensor:
+        if not torch.is_grad_enabled():
+            return embedding_bag(cues.int(), self.cues, mode="sum")
+        # The same sum. A product's gradient is several times faster than a bag's.
+        present = self.cues.new_zeros(len(cues), len(self.cues)).scatter_(1, cues.long(), 1.0)
+        return present @ self.cues
+
+
+class Linker(nn.Module):
+    """Scores in rounds. After the first, a node also knows the entity that it seems to belong to,
+    so that a choice of 그 or of a predicate is a choice of whoever that is.
+    """
+
+    def __init__(
+        self, *, node_width: int, width: int, cue_rows: int, rounds: int, dropout: float
+    ) -> None:
+        super().__init__()
+        self.scorers = nn.ModuleList(
+            PairScorer(node_width=node_width, width=width, cue_rows=cue_rows) for _ in range(rounds)
+        )
+        self.updates = nn.ModuleList(
+            Linear(2 * node_width + OWN_CHOICES, node_width) for _ in range(rounds - 1)
+        )
+        self.dropout = dropout
+
+    def forward(self, nodes: Tensor, choices: Choices) -> list[Tensor]:
+        """Each round's scores, of shape (nodes, choices)."""
+        columns = int(choices.column.max()) + 1 if len(choices.column) else OWN_CHOICES
+        scores = [self.scorers[0](self._drop(nodes), choices, columns)]
+        for scorer, update in zip(self.scorers[1:], self.updates):
+            probabilities = scores[-1].detach().softmax(dim=1)
+            entities = _follow_links(nodes.float(), choices, probabilities)
+            inputs = torch.cat([nodes, entities, 4 * probabilities[:, :OWN_CHOICES]], dim=1)
+            nodes = nodes + relu(update(self._drop(inputs)))
+            scores.append(scores[-1] + scorer(self._drop(nodes), choices, columns))
+        return scores
+
+    def _drop(self, inputs: Tensor) -> Tensor:
+        return dropout(inputs, self.dropout, self.training)
+
+
+def _follow_links(nodes: Tensor, choices: Choices, probabilities: Tensor) -> Tensor:
+    """The expected vector of what lies one to three links back."""
+    weights = probabilities[choices.node, choices.column]
+    likely = torch.nonzero(weights > 0.02)[:, 0]
+    node, other, weights = choices.node[likely], choices.other[likely], weights[likely, None]
+    stays = nodes * probabilities[:, :OWN_CHOICES].sum(dim=1, keepdim=True)
+    reached, total = nodes, torch.zeros_like(nodes)
+    for _ in range(_HOPS):
+        reached = stays.index_add(0, node, reached.index_select(0, other) * weights)
+        total = total + reached
+    return total / _HOPS

@@ -1,0 +1,114 @@
+"""The layers that read a whole document, and find its mentions by their last tokens."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import relu
+
+from .linear import Linear
+from .recurrent import BiRNN
+from .sequences import dropout
+
+REACH = 20  # the most tokens in a mention
+_FORM_ROWS, _MARK_ROWS, _HASHED_WIDTH = 16381, 2003, 32
+_EDGE_WIDTH = 48
+_ROLES = 5
+_IMPOSSIBLE = -1e4
+
+
+class Text(NamedTuple):
+    """Documents laid end to end."""
+
+    vectors: Tensor  # (tokens, input_width)
+    forms: Tensor  # (tokens,) hashes
+    marks: Tensor  # (tokens, kinds) hashes
+    words: Tensor  # (words, 2): the first and the last token
+    word_of: Tensor  # (tokens,)
+    windows: np.ndarray  # how many words each pass of the BiLSTM reads
+
+
+class States(NamedTuple):
+    tokens: Tensor  # (tokens, token_width)
+    words: Tensor  # (words, width)
+    word_of: Tensor
+
+
+class Edges(NamedTuple):
+    """Scores of the REACH tokens up to each mention's last, going backwards."""
+
+    starts: Tensor  # (mentions, REACH, scopes): that the mention starts there
+    names: Tensor  # (mentions, REACH): that the token is part of the entity's name
+
+
+class MentionFinder(nn.Module):
+    """The BiLSTM steps by word, not by morpheme, which halves its cost and doubles its reach.
+
+    A place has a score for each scope, that it is a mention, and a last one for the other roles.
+    """
+
+    def __init__(
+        self, *, input_width: int, scopes: int, width: int, depth: int, dropout: float
+    ) -> None:
+        super().__init__()
+        token_width = width * 5 // 8
+        self.place_width = width * 3 // 4
+        self.forms = nn.Embedding(_FORM_ROWS, _HASHED_WIDTH)
+        self.marks = nn.EmbeddingBag(_MARK_ROWS, 2 * _HASHED_WIDTH, mode="sum")
+        self.roles = nn.Embedding(_ROLES, self.place_width)
+        self.distances = nn.Parameter(torch.zeros(REACH, _EDGE_WIDTH))
+        for table in (self.forms, self.marks, self.roles):
+            nn.init.normal_(table.weight, std=0.2)
+        self.to_token = Linear(input_width + 3 * _HASHED_WIDTH, token_width)
+        self.token_norm = nn.LayerNorm(token_width)
+        self.to_word = Linear(3 * token_width, width)
+        self.context = BiRNN(width, width, depth=depth, dropout=dropout)
+        self.to_place = Linear(2 * token_width + width, self.place_width)
+        self.to_scores = Linear(self.place_width, scopes + 1)
+        nn.init.constant_(self.to_scores.bias, -2.5)
+        self.edge_query = Linear(self.place_width, _EDGE_WIDTH)
+        self.edge_token = Linear(token_width, _EDGE_WIDTH)
+        self.edge_word = Linear(width, _EDGE_WIDTH)
+        self.to_edges = Linear(_EDGE_WIDTH, scopes + 1)
+        self.token_width, self.dropout = token_width, dropout
+
+    def forward(self, text: Text) -> States:
+        forms = self.forms(text.forms % _FORM_ROWS)
+        if self.training:  # so that it learns what to do with unknown words
+            forms = forms * (torch.rand_like(forms[:, :1]) >= self.dropout)
+        parts = [self._drop(text.vectors), forms, self.marks(text.marks % _MARK_ROWS)]
+        tokens = self.token_norm(self.to_token(torch.cat(parts, dim=1)))
+        sums = tokens.new_zeros(len(text.words), self.token_width)
+        sums = sums.index_add(0, text.word_of, tokens) / 2
+        edges = tokens.index_select(0, text.words.flatten()).view(len(sums), -1)
+        words = self.to_word(torch.cat([edges, sums], dim=1))
+        return States(tokens, self.context(words, text.windows) + words / 4, text.word_of)
+
+    def read_places(
+        self, states: States, roles: Tensor, last: Tensor, other: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Each place's vector and scores, from its `last` token and one `other`."""
+        parts = [
+            states.tokens.index_select(0, last),
+            states.tokens.index_select(0, other),
+            states.words.index_select(0, states.word_of[last]),
+        ]
+        places = relu(self.to_place(self._drop(torch.cat(parts, dim=1))) + self.roles(roles))
+        return places, self.to_scores(places).float()
+
+    def read_edges(
+        self, states: States, places: Tensor, last: Tensor, earliest: Tensor, latest: Tensor
+    ) -> Edges:
+        """A mention starts between the tokens `earliest` and `latest`."""
+        words = self.edge_word(states.words).index_select(0, states.word_of)
+        keys = self.edge_token(states.tokens) + words
+        window = last[:, None] - torch.arange(REACH, device=last.device)
+        seen = keys.index_select(0, window.clamp(min=0).flatten()).view(-1, REACH, _EDGE_WIDTH)
+        scores = self.to_edges(relu(seen + self.edge_query(places)[:, None] + self.distances))
+        is_outside = (window < earliest[:, None]) | (window > latest[:, None])
+        starts = scores[:, :, :-1].float().masked_fill(is_outside[:, :, None], _IMPOSSIBLE)
+        return Edges(starts, scores[:, :, -1].float())
+
+    def _drop(self, inputs: Tensor) -> Tensor:
+        return dropout(inputs, self.dropout, self.training)

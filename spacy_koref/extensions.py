@@ -15,7 +15,9 @@ AMR_RECORD = "amr_record"
 _GETTERS: list[tuple[type[Doc] | type[Span], str, str, str]] = [
     (Doc, "amr_graph", "amr.views", "document_graph"),
     (Doc, "coref_clusters", "coref.views", "coref_clusters"),
+    (Doc, "dropped_subjects", "coref.references", "dropped_subjects"),
     (Doc, "eojeols", "korean.tokens.phrases", "eojeols"),
+    (Doc, "quotes", "coref.references", "quotes"),
     (Doc, "resolved_mentions", "coref.resolved", "resolved_mentions"),
     (Doc, "resolved_text", "coref.resolved", "resolved_text"),
     (Span, "amr", "annotation.graphs", "get_penman"),
@@ -23,6 +25,7 @@ _GETTERS: list[tuple[type[Doc] | type[Span], str, str, str]] = [
     (Span, "amr_graph", "amr.views", "sentence_graph"),
     (Span, "amr_status", "annotation.graphs", "get_status"),
     (Span, "coref_cluster", "coref.views", "coref_cluster"),
+    (Span, "enclosing_cluster", "coref.views", "enclosing_cluster"),
 ]
 
 

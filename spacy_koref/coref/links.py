@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from spacy.tokens import Doc
 
 from ..annotation import cluster_keys, set_clusters
+from ..annotation.references import clear_references
 from ..grouping import DisjointSets
 
 Extent = tuple[int, int]
@@ -33,6 +34,7 @@ def write_chains(
     for mention in {*scores, *singletons}:
         chains[sets.find(mention)].append(doc[slice(*extents[mention])])
     set_clusters(doc, chains.values())
+    clear_references(doc)  # those of an earlier resolver would point into chains that are gone
     score_of = {extents[mention]: round(float(score), 3) for mention, score in scores.items()}
     for key in cluster_keys(doc):
         group = doc.spans[key]

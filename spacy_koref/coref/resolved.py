@@ -7,12 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..annotation import get_clusters
 from ..korean.reference.descriptions import describe, is_predicate, with_conjuncts
 from ..korean.reference.pronouns import Pronoun, find_pronoun
-from ..korean.tokens.normalize import normalize
 from ..words import sentence_starts
-from .main_mention import find_main
+from .main_mention import plain_words
+from .views import Cluster, coref_clusters
+
+# A wrong name is worse than none, so a pronoun that is less sure than this stays.
+_LEAST_CONFIDENCE = 0.65
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def resolved_text(doc: Doc) -> str:
 def resolved_mentions(doc: Doc) -> list[Replacement]:
     """The replacements in order. They never overlap."""
     sentences = np.cumsum(sentence_starts(doc))
-    found = [each for chain in get_clusters(doc) for each in _replaceable(chain, sentences)]
+    found = [each for chain in coref_clusters(doc) for each in _replaceable(chain, sentences)]
     # Where mentions of two chains have one pronoun as their head, the shorter has it.
     found.sort(key=lambda each: (each[0].start, len(each[1])))
     replacements: list[Replacement] = []
@@ -52,7 +54,7 @@ def resolved_mentions(doc: Doc) -> list[Replacement]:
         if pronoun.start < reached:
             continue
         old = doc[pronoun.start : pronoun.end]
-        text = pronoun.replaced_by(" ".join(normalize(antecedent.text).split()))
+        text = pronoun.replaced_by(plain_words(antecedent))
         if not unicodedata.is_normalized("NFC", old.text):
             text = unicodedata.normalize("NFD", text)
         start = old.start_char + shift
@@ -62,12 +64,13 @@ def resolved_mentions(doc: Doc) -> list[Replacement]:
     return replacements
 
 
-def _replaceable(chain: list[Span], sentences: np.ndarray) -> Iterator[tuple[Pronoun, Span, Span]]:
+def _replaceable(cluster: Cluster, sentences: np.ndarray) -> Iterator[tuple[Pronoun, Span, Span]]:
     """Yield a chain's pronouns, each with its mention and the words to put in its place."""
-    chain = sorted(filter(len, chain), key=lambda mention: (mention.start, -mention.end))
+    chain = sorted(filter(len, cluster), key=lambda mention: (mention.start, -mention.end))
     pronouns = [find_pronoun(mention) for mention in chain]
-    if not any(pronouns) or not (description := describe(main := find_main(chain))):
+    if not any(pronouns) or not (description := describe(main := cluster.main)):
         return
+    sureness = {(m.start, m.end): 1.0 if p is None else p for m, p in zip(cluster, cluster.confidences)}
     base, whole = description.span, with_conjuncts(main, description.span)
     nouns = [mention for mention, pronoun in zip(chain, pronouns) if not pronoun]
     starts = {noun.start for noun in nouns}
@@ -84,5 +87,6 @@ def _replaceable(chain: list[Span], sentences: np.ndarray) -> Iterator[tuple[Pro
         elif pronoun.is_replaceable and pronoun.start >= covered:
             is_apposed = pronoun.end in starts and pronoun.end == mention.end  # 나 김민준은
             is_defined = predicates.get(sentences[pronoun.start], -1) >= pronoun.end
-            if not (is_apposed or is_defined):
+            confidence = sureness[mention.start, mention.end] * sureness[main.start, main.end]
+            if confidence >= _LEAST_CONFIDENCE and not (is_apposed or is_defined):
                 yield pronoun, mention, whole if pronoun.is_plural else base

@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..annotation import cluster_keys, get_spans
+from ..annotation.references import CONFIDENCES, SPEAKER, get_names
 from .links import SCORES, Extent
-from .main_mention import find_main
+from .main_mention import Names, find_main, find_name
 
 Scores = tuple[float | None, ...]
 _MENTIONS_SHOWN = 8
@@ -21,11 +22,17 @@ class Cluster:
 
     main: the fullest name, else the first noun phrase, else the first mention.
     scores: for each mention the score of its link, or None where no resolver gave one.
+    name: the fullest proper name, with no title.
+    speaker: the label of the speaker who is the entity.
+    confidences: for each mention the probability that it is this entity, over all its links.
     """
 
     main: Span
     scores: Scores
     _group: SpanGroup = field(hash=False)
+    name: str | None = None
+    speaker: str | None = None
+    confidences: Scores = ()
 
     @cached_property
     def mentions(self) -> tuple[Span, ...]:
@@ -50,17 +57,23 @@ class Cluster:
 class _Chain:
     """What it takes a pass over a chain to learn. It holds no Span, which would pin the Doc."""
 
-    def __init__(self, doc: Doc, key: str) -> None:
+    def __init__(self, doc: Doc, key: str, names: Names | None) -> None:
         mentions, group = get_spans(doc, key), doc.spans[key]
         self.key, self.group = key, group
         self.extents = [(mention.start, mention.end) for mention in mentions]
-        main = find_main(mentions)
+        main = find_main(mentions, names)
+        self.name = find_name(main, names)
         self.main = self.extents.index((main.start, main.end))
-        scores = group.attrs.get(SCORES, ())
-        self.scores: Scores = tuple(scores) if len(scores) == len(group) else (None,) * len(group)
+        self.scores, self.confidences = _per_mention(group, SCORES), _per_mention(group, CONFIDENCES)
 
     def view(self) -> Cluster:
-        return Cluster(self.group[self.main], self.scores, self.group)
+        group, speaker = self.group, self.group.attrs.get(SPEAKER)
+        return Cluster(group[self.main], self.scores, group, self.name, speaker, self.confidences)
+
+
+def _per_mention(group: SpanGroup, attribute: str) -> Scores:
+    values = group.attrs.get(attribute, ())
+    return tuple(values) if len(values) == len(group) else (None,) * len(group)
 
 
 class _Index:
@@ -68,11 +81,21 @@ class _Index:
 
     def __init__(self, doc: Doc) -> None:
         self.length, self.layout = len(doc), _layout(doc)
-        self.chains = [_Chain(doc, key) for key in cluster_keys(doc) if doc.spans[key]]
+        names = get_names(doc)
+        self.chains = [_Chain(doc, key, names) for key in cluster_keys(doc) if doc.spans[key]]
         self.places: dict[Extent, tuple[_Chain, int]] = {}
         for chain in self.chains:
             for position, extent in enumerate(chain.extents):
                 self.places.setdefault(extent, (chain, position))
+
+    @cached_property
+    def covering(self) -> dict[int, list[Extent]]:
+        """The mentions that each token is in, shortest first."""
+        found: dict[int, list[Extent]] = {}
+        for start, end in sorted(self.places, key=lambda extent: extent[1] - extent[0]):
+            for token in range(start, end):
+                found.setdefault(token, []).append((start, end))
+        return found
 
     def is_current(self, doc: Doc, extent: Extent) -> bool:
         """Whether the answer for these tokens still holds: the span groups may have changed."""
@@ -103,8 +126,20 @@ def coref_clusters(doc: Doc) -> list[Cluster]:
 
 def coref_cluster(span: Span) -> Cluster | None:
     """The chain that has exactly these tokens as a mention."""
-    doc, extent = span.doc, (span.start, span.end)
+    extent = span.start, span.end
+    index = _index_for(span.doc, extent)
+    return index.places[extent][0].view() if extent in index.places else None
+
+
+def enclosing_cluster(span: Span) -> Cluster | None:
+    """The chain of the smallest mention that holds the span: that of 정 장관, for 정."""
+    around = _index_for(span.doc, (span.start, span.end)).covering.get(span.start, ())
+    extent = next((extent for extent in around if span.end <= extent[1]), None)
+    return None if extent is None else coref_cluster(span.doc[slice(*extent)])
+
+
+def _index_for(doc: Doc, extent: Extent) -> _Index:
     index = _indexes.get(doc)
     if index is None or not index.is_current(doc, extent):
         index = _indexes[doc] = _Index(doc)
-    return index.places[extent][0].view() if extent in index.places else None
+    return index

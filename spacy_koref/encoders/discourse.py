@@ -18,6 +18,8 @@ from ..nn.sequences import as_index, offsets_of, take
 from ..words import run_lengths
 
 UNKNOWN = -1
+# Marks the mention tagger that has a finder, and the span group that it writes.
+BY_HEAD = "by_head"
 _WINDOW_WORDS = 600
 _WITHOUT_ANALYSIS = 0.05  # how often training hides the parse and the entities
 _REMEMBERED_TOKENS = 100_000

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ...annotation import FULL_SCOPE, LINKS_ONLY, get_scope, has_coreference
-from ...encoders.discourse import exact_places
+from ...encoders.discourse import BY_HEAD, exact_places
 from ...korean.reference.places import Places, Role, survey
 from ..candidates import check_requirements, listed_mentions
 from ..component import CoreferenceResolver
@@ -43,7 +43,7 @@ class JointResolver(CoreferenceResolver):
             return None
         # The finder judges again what its twin, the mention tagger, has listed.
         is_ours = "phrases" in self.candidates and doc.spans.get(self.mentions_key) is not None
-        is_ours = is_ours and doc.spans[self.mentions_key].attrs.get("by_head", False)
+        is_ours = is_ours and doc.spans[self.mentions_key].attrs.get(BY_HEAD, False)
         given = set() if is_ours else set(listed)
         if "entities" in self.candidates and "phrases" not in self.candidates:
             given |= {(entity.start, entity.end) for entity in doc.ents}

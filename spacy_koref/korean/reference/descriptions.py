@@ -54,6 +54,16 @@ def with_conjuncts(mention: Span, base: Span) -> Span:
     return doc[mention.start : base.end] if loses_conjunct else base
 
 
+def without_title(name: Span) -> Span | None:
+    """김민준 of 김민준 한빛전자 대표. A surname alone, as in 김 대표, is no name."""
+    people = [token.i for token in name if token.ent_type_ in _PEOPLE]
+    end = people[-1] + 1 if people and _is_title(name[-1]) else name.end
+    while end - 1 > name.start and _is_title(name.doc[end - 1]):
+        end -= 1
+    bare = name.doc[name.start : end]
+    return bare if _letters(bare) > 1 or end == name.end else None
+
+
 def is_predicate(mention: Span) -> bool:
     """Whether the copula follows, as in 저는 김민준입니다."""
     return mention.end < len(mention.doc) and mention.doc[mention.end].tag_.startswith("VCP")

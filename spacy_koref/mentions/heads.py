@@ -1,0 +1,85 @@
+"""Mentions by their last tokens, from the layers that the joint resolver also has."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+from torch import Tensor, nn
+
+from ..annotation import FULL_SCOPE, MENTIONS_KEY, get_mentions, get_scope
+from ..encoders.discourse import BY_HEAD, UNKNOWN, Marked, Reading, mark_mentions
+from ..glue.model import TaskModel, Tok2Vec, task_model
+from ..glue.shim import Precision
+from ..korean.reference.places import Survey, survey
+from ..nn.mention_finder import MentionFinder
+from .component import MentionTagger, marks_mentions
+from .label_attention import Found
+
+
+@registry.architectures("spacy_koref.HeadTagger.v1")
+def build_head_tagger(
+    tok2vec: Tok2Vec,
+    width: int = 256,
+    depth: int = 2,
+    dropout: float = 0.25,
+    precision: Precision = "auto",
+) -> TaskModel:
+    """Korean mentions: each noun may end one, and then points at where it starts.
+
+    width, depth: of the BiLSTM that reads the document a word at a time.
+    """
+    factory = partial(HeadNetwork, width=width, depth=depth, dropout=dropout)
+    model = task_model("head_tagger", tok2vec, factory, precision)
+    model.attrs[BY_HEAD] = True
+    return model
+
+
+class HeadNetwork(nn.Module):
+    def __init__(self, **sizes: Any) -> None:
+        super().__init__()
+        self.finder = MentionFinder(**sizes)
+
+    def loss(self, vectors: list[Tensor], inputs: list[Survey], golds: list[Marked]) -> Tensor:
+        reading = Reading(self.finder, vectors, inputs)
+        rows = np.flatnonzero(np.concatenate([gold.is_marked for gold in golds]) == 1)
+        return reading.loss(golds, rows, reading.edges(rows))
+
+    def predict(self, vectors: list[Tensor], inputs: list[Survey]) -> list[Found]:
+        reading = Reading(self.finder, vectors, inputs, remember=True)
+        is_found = (reading.scores[:, :-1] > 0).cpu().numpy() & reading.places.is_mention[:, None]
+        rows = np.flatnonzero(is_found.any(axis=1))
+        scores, shift = reading.edges(rows).starts, reading.shift[rows]
+        found: list[Found] = [[[] for _ in is_found.T] for _ in inputs]
+        for scope, is_own in enumerate(is_found[rows].T):
+            starts = reading.starts(rows, scores[:, :, scope]) - shift
+            table = np.stack([reading.doc_of[rows], starts, reading.places.end[rows] - shift], 1)
+            for doc, start, end in table[is_own].tolist():
+                found[doc][scope].append((start, end))
+        return found
+
+
+class HeadTagger(MentionTagger):
+    """The `koref_mentions` component, where its model is `HeadTagger`."""
+
+    def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
+        return {"scopes": super()._learn_sizes(examples)["scopes"]}
+
+    def _prepare(self, doc: Doc) -> Any:
+        return survey(doc)
+
+    def _prepare_gold(self, example: Example) -> Any:
+        doc, gold = example.predicted, example.reference
+        if not marks_mentions(gold) or (seen := survey(doc)) is None:
+            return None
+        is_marked = np.where(seen.places.is_mention, 0, UNKNOWN)
+        starts = np.full(len(is_marked), UNKNOWN)
+        for row, start in mark_mentions(seen.places, doc, gold).values():
+            is_marked[row], starts[row] = 1, start
+        return seen, Marked(self._label_index(get_scope(gold)), is_marked, starts)
+
+    def _annotate(self, doc: Doc, prediction: Found | None) -> None:
+        super()._annotate(doc, prediction)
+        doc.spans[MENTIONS_KEY].attrs[BY_HEAD] = True

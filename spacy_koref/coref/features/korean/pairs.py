@@ -22,7 +22,7 @@ class Pairs:
         everyone, salient = np.ones(table.size, dtype=bool), table.is_salient
         anaphoric = table.kind >= Kind.DEMONSTRATIVE
         unknown_name = (table.kind == Kind.NAME) & (table.category == Category.UNKNOWN)
-        worded = match_words(table)
+        worded = match_words(table.referents)
         quoted = np.flatnonzero(table.is_deictic & (table.quoted_speaker != NOBODY))
         askers = np.flatnonzero(anaphoric | (table.case == Case.COPULA) | table.is_person)
         parts = [

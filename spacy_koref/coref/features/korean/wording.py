@@ -7,7 +7,6 @@ import numpy as np
 
 from ....korean.reference import names
 from ....korean.reference.referents import Category, Kind, Referent
-from .table import MentionTable
 
 
 class Match(IntEnum):
@@ -30,7 +29,7 @@ _RECALLED = {Match.SAME_TEXT: 3, Match.SAME_HEAD: 2, Match.SURNAME: 2}
 _CLIPPING_REACH = 12
 
 
-def match_words(table: MentionTable) -> np.ndarray:
+def match_words(referents: list[Referent]) -> np.ndarray:
     """Rows of (candidate, earlier candidate, match): a bounded number for each candidate."""
     holders: dict[Key, list[int]] = defaultdict(list)
     # The latest long names, by their first and by their last syllable.
@@ -38,7 +37,7 @@ def match_words(table: MentionTable) -> np.ndarray:
     by_last: dict[str, dict[str, int]] = defaultdict(dict)
     keys_of: dict[Referent, tuple[list[Key], list[Key]]] = {}
     rows: list[int] = []
-    for index, referent in enumerate(table.referents):
+    for index, referent in enumerate(referents):
         if referent not in keys_of:
             keys_of[referent] = _keys(referent)
         sought, offered = keys_of[referent]

@@ -41,7 +41,7 @@ def gather(
 
     Korean is head-final, so candidates are ordered by their ends.
     """
-    _check_requirements(doc, sources)
+    check_requirements(doc, sources)
     extents = sorted(listed, key=lambda e: (e[1], -e[0])) if "mentions" in sources else []
     if set(sources) == {"mentions"}:
         return [Candidate(s, e, max(s, phrase_start(tokens, e)), listed[s, e]) for s, e in extents]
@@ -68,7 +68,7 @@ def gather(
 
 def gather_english(doc: Doc, sources: Collection[Source], listed: Listed) -> list[tuple[int, int]]:
     """Every extent of every source. An English head may be anywhere, so they go by their starts."""
-    _check_requirements(doc, sources)
+    check_requirements(doc, sources)
     extents = set(listed) if "mentions" in sources else set()
     if "entities" in sources:
         extents.update((entity.start, entity.end) for entity in doc.ents)
@@ -77,7 +77,7 @@ def gather_english(doc: Doc, sources: Collection[Source], listed: Listed) -> lis
     return sorted(extents, key=lambda extent: (extent[0], -extent[1]))
 
 
-def _check_requirements(doc: Doc, sources: Collection[Source]) -> None:
+def check_requirements(doc: Doc, sources: Collection[Source]) -> None:
     for source, attribute, component in (
         ("entities", "ENT_IOB", "ner"),
         ("phrases", "DEP", "parser"),

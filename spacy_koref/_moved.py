@@ -1,12 +1,16 @@
-"""Keeps the module paths of earlier releases working, for `import`, `python -m` and pickles."""
+"""Keeps the paths of earlier releases working, for `import`, `python -m` and pickles."""
 
 import sys
+from collections.abc import Sequence
 from importlib.abc import InspectLoader
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pkgutil import resolve_name
+from types import ModuleType
 from typing import Any
 
 _PREFIX = f"{__package__}."
 
+# Modules that moved whole.
 MODULES = {
     "amr.annotation": "annotation.graphs",
     "coref.analysis": "coref.features.korean.analysis",
@@ -65,6 +69,33 @@ MODULES = {
     "ner.augment": "corpora.synthetic.swapped_names",
 }
 
+# Names that left a module, under that module's present path.
+NAMES = {
+    "amr.component": {"make_amr": "factories:make_amr"},
+    "coref.candidates": {
+        "Candidate": "coref.features.korean.candidates:Candidate",
+        "gather": "coref.features.korean.candidates:gather",
+        "gather_english": "coref.features.english.candidates:gather_english",
+    },
+    "coref.clustering": {"choose_links": "coref.features.korean.chains:choose_links"},
+    "coref.component": {"make_coref": "factories:make_coref"},
+    "coref.features.korean.cues": {
+        name: f"coref.features.cues:{name}"
+        for name in ("BUCKET_COUNT", "CUE_GROUPS", "MENTION_CUES", "PAIR_CUES")
+    },
+    "coref.networks.shared": {"AnyAnalysis": "coref.features.protocol:CandidateAnalysis"},
+    "coref.rule_component": {"make_rule_coref": "factories:make_rule_coref"},
+    "coref.svm.component": {"make_mention_pair": "factories:make_mention_pair"},
+    "corpora.convert": {"main": "cli.convert:main"},
+    "korean.reference.referents": {
+        "PRONOUN_NUMBERS": "korean.reference.pronoun_numbers:PRONOUN_NUMBERS"
+    },
+    "mentions.component": {"make_mentions": "factories:make_mentions"},
+    "mentions.rules": {"make_rule_mentions": "factories:make_rule_mentions"},
+    "ner.component": {"make_ner": "factories:make_ner"},
+    "parser.component": {"make_parser": "factories:make_parser"},
+}
+
 _STAND_IN = """
 import importlib, runpy, sys
 if __name__ == "__main__":
@@ -74,12 +105,30 @@ else:
 """
 
 
+class _WithMovedNames(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        moved = NAMES[self.name.removeprefix(_PREFIX)]
+
+        def find(name: str) -> Any:
+            if name not in moved:
+                raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
+            return resolve_name(_PREFIX + moved[name])
+
+        vars(module)["__getattr__"] = find
+        super().exec_module(module)
+
+
 class _Importer(InspectLoader):
     """An old path gives the very module that the new one gives, so nothing is defined twice."""
 
-    def find_spec(self, fullname: str, *_: Any) -> ModuleSpec | None:
-        is_moved = fullname.startswith(_PREFIX) and fullname.removeprefix(_PREFIX) in MODULES
-        return ModuleSpec(fullname, self) if is_moved else None
+    def find_spec(self, fullname: str, path: Sequence[str] | None, *_: Any) -> ModuleSpec | None:
+        name = fullname.removeprefix(_PREFIX) if fullname.startswith(_PREFIX) else None
+        if name in MODULES:
+            return ModuleSpec(fullname, self)
+        spec = PathFinder.find_spec(fullname, path) if name in NAMES else None
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _WithMovedNames(fullname, spec.loader.path)
+        return spec
 
     def get_source(self, fullname: str) -> str:
         return _STAND_IN.format(new=_PREFIX + MODULES[fullname.removeprefix(_PREFIX)])
@@ -87,4 +136,4 @@ class _Importer(InspectLoader):
 
 def install() -> None:
     # First in line, since an upgrade in place can leave an old file behind.
-    sys.meta_path.insert(0, _Importer())  # type: ignore[arg-type]
+    sys.meta_path.insert(0, _Importer())

@@ -6,14 +6,12 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..annotation import TokenIndex
 from ..annotation.graphs import Record, Status, clear_records, get_records, set_record
-from ..glue.model import TaskModel
-from ..glue.pipe import Scorer, TaskPipe
+from ..glue.pipe import TaskPipe
 from ..korean.tokens.normalize import normalize
 from ..words import sentence_starts
 from .graph import Edge, Graph, Node, join
@@ -26,24 +24,6 @@ from .sentence import Sentence, read_sentence
 # Scoring is quadratic, so a longer sentence is parsed in windows whose roots are then joined.
 MAX_TOKENS = 120
 _READS = {"DEP": "a dependency parse", "ENT_IOB": "entities"}
-
-
-@Language.factory(
-    "koref_amr",
-    assigns=["span._.amr", "span._.amr_graph", "span._.amr_alignments", "doc._.amr_graph"],
-    default_config={
-        "model": {
-            "@architectures": "spacy_koref.AnchoredAMR.v1",
-            "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
-        },
-        "scorer": {"@scorers": "spacy_koref.SmatchScorer.v1"},
-    },
-    default_score_weights={"smatch_f": 1.0, "smatch_p": 0.0, "smatch_r": 0.0},
-)
-def make_amr(nlp: Language, name: str, model: TaskModel, scorer: Scorer | None) -> "AMRParser":
-    if LEARNER not in model.attrs:
-        raise ValueError(f"The component '{name}' needs an AMR architecture, not '{model.name}'.")
-    return AMRParser(nlp.vocab, model, name, scorer)
 
 
 class AMRParser(TaskPipe):

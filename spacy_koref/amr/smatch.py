@@ -40,8 +40,9 @@ def smatch(found: Graph, gold: Graph, *, restarts: int = 4) -> Counts:
     totals = len(facts) + len(relations), len(gold_facts) + len(gold_relations)
     # Among nodes of one concept, the start prefers those whose neighbours match too.
     promise = single.copy()
-    np.add.at(promise, (pairs[0], pairs[1]), 0.1 + 0.2 * single[pairs[2], pairs[3]])
-    np.add.at(promise, (pairs[2], pairs[3]), 0.1 + 0.2 * single[pairs[0], pairs[1]])
+    parent, parent_image, child, child_image = pairs
+    np.add.at(promise, (parent, parent_image), 0.1 + 0.2 * single[child, child_image])
+    np.add.at(promise, (child, child_image), 0.1 + 0.2 * single[parent, parent_image])
     best, random = 0, np.random.default_rng(0)
     for attempt in range(restarts + 1):
         start = promise + random.random(promise.shape) * attempt / 2

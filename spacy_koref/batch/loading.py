@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 import spacy
 from spacy.language import Language
@@ -10,13 +11,18 @@ from spacy.util import get_package_path, import_file, is_package
 
 from .settings import Pipeline
 
-# The bundle's tasks: the others that each needs, and a score that any component for it gives.
+
+class Task(NamedTuple):
+    needs: tuple[str, ...]  # other tasks
+    score: str  # one that any component for the task gives
+
+
 TASKS = {
-    "parser": ((), "dep_las"),
-    "ner": ((), "ents_f"),
-    "mentions": ((), "mentions_f"),
-    "coref": (("parser", "ner", "mentions"), "coref_conll_f"),
-    "amr": (("parser", "ner"), "smatch_f"),
+    "parser": Task((), "dep_las"),
+    "ner": Task((), "ents_f"),
+    "mentions": Task((), "mentions_f"),
+    "coref": Task(("parser", "ner", "mentions"), "coref_conll_f"),
+    "amr": Task(("parser", "ner"), "smatch_f"),
 }
 
 
@@ -28,7 +34,7 @@ def load_pipeline(pipeline: Pipeline, tasks: Collection[str] = TASKS) -> Languag
         spacy.require_gpu(pipeline.gpu_id)
     chosen = pipeline.components
     wanted = set(tasks if chosen is None else chosen)
-    wanted.update(*[TASKS[name][0] for name in wanted if name in TASKS])
+    wanted.update(*[TASKS[name].needs for name in wanted if name in TASKS])
     if "mentions" in wanted and pipeline.name != Pipeline.name:
         wanted |= {"parser", "ner"}  # the rule-based detector reads both
     nlp = spacy.load(pipeline.name, exclude=[name for name in TASKS if name not in wanted])
@@ -44,7 +50,7 @@ def load_pipeline(pipeline: Pipeline, tasks: Collection[str] = TASKS) -> Languag
 
 def performs(nlp: Language, task: str) -> bool:
     scores = (nlp.get_pipe_meta(name).default_score_weights or () for name in nlp.pipe_names)
-    return task in nlp.pipe_names or any(TASKS[task][1] in names for names in scores)
+    return task in nlp.pipe_names or any(TASKS[task].score in names for names in scores)
 
 
 def fingerprint(pipeline: Pipeline) -> str:

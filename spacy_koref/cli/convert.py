@@ -1,12 +1,19 @@
 """`koref convert`: a corpus to a .spacy file."""
 
+import sys
 from argparse import Namespace
+from collections.abc import Sequence
 
 import spacy
 
-from .. import blank
+from .. import blank, cli
 from ..corpora.convert import convert
 from ..corpora.files import read_lines
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """The same as `koref convert`."""
+    return cli.main(["convert", *(sys.argv[1:] if arguments is None else arguments)])
 
 
 def run(args: Namespace) -> int:

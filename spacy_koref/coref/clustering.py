@@ -1,17 +1,12 @@
 """From scored pairs to chains: each mention joins its likeliest chain, unless they contradict."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
-import numpy as np
-
 from ..grouping import DisjointSets
-from ..korean.reference.names import split_korean_name
-from ..korean.reference.referents import Category, Gender, Kind, Referent
-from .features.korean.table import NOBODY, MentionTable
 from .links import Link
 
 
@@ -31,13 +26,6 @@ class Profile:
         for name, (own, theirs) in zip(self.__slots__, both):
             setattr(self, name, theirs if own is None else own)
         return True
-
-
-def choose_links(table: MentionTable, options: list[Link], threshold: float) -> list[Link]:
-    def describe(index: int) -> Profile:
-        return _profile(table.referents[index], int(table.participant[index]))
-
-    return join_chains(table.size, _certain_links(table), describe, options, threshold)
 
 
 def join_chains(
@@ -77,26 +65,12 @@ def join_chains(
     return links
 
 
-def _certain_links(table: MentionTable) -> list[tuple[int, int]]:
-    """Mentions of one speaker, and repeats of one person's name at any distance."""
-    latest: dict[int | str, int] = {}
+def link_repeats(keys: Iterable[Hashable | None]) -> list[tuple[int, int]]:
+    """Link each mention that has a key to the latest one with the same key."""
+    latest: dict[Hashable, int] = {}
     links = []
-    is_named_person = (table.kind == Kind.NAME) & table.is_person & ~table.is_modifier
-    for index in np.flatnonzero(is_named_person | (table.participant != NOBODY)).tolist():
-        participant = int(table.participant[index])
-        key = table.referents[index].text if participant == NOBODY else participant
-        if key in latest and (participant != NOBODY or len(str(key)) > 1):
+    for index, key in enumerate(keys):
+        if key is not None and key in latest:
             links.append((index, latest[key]))
         latest[key] = index
     return links
-
-
-def _profile(referent: Referent, participant: int) -> Profile:
-    name = "".join(referent.name)
-    is_initial = referent.kind == Kind.TITLED and len(name) == 1 and name.isascii()
-    is_full = len(name) == 3 and referent.category == Category.PERSON and split_korean_name(name)
-    return Profile(
-        referent.gender if referent.gender in (Gender.MALE, Gender.FEMALE) else None,
-        name if is_full or is_initial else None,
-        None if participant == NOBODY else participant,
-    )

@@ -5,7 +5,6 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
@@ -13,7 +12,6 @@ from spacy.vocab import Vocab
 from ..annotation import (
     FULL_SCOPE,
     LINKS_ONLY,
-    MENTIONS_KEY,
     get_scope,
     get_speakers,
     has_coreference,
@@ -21,57 +19,14 @@ from ..annotation import (
 from ..glue.model import TaskModel
 from ..glue.pipe import Scorer, TaskPipe
 from ..grouping import number_keys
-from ..korean.tokens.morphemes import Morphemes
-from .candidates import Listed, Source, gather, gather_english, listed_mentions
-from .features.english.analysis import EnglishAnalysis
-from .features.korean.analysis import Analysis
+from .candidates import Listed, Source, listed_mentions
+from .features.protocol import Features, default_features
 from .gold import gold_entities, label_candidates
 from .links import write_chains
-from .networks.shared import AnyAnalysis, Candidates, Gold, Resolution
+from .networks.shared import Candidates, Gold, Resolution
 
 # Training prepares an example once, and again only if the components before us answer otherwise.
 _prepared: WeakKeyDictionary[Doc, tuple[int, tuple[Candidates, Gold] | None]] = WeakKeyDictionary()
-
-
-@Language.factory(
-    "koref_coref",
-    assigns=["doc.spans"],
-    default_config={
-        "model": {
-            "@architectures": "spacy_koref.AntecedentRanker.v1",
-            "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
-        },
-        "candidates": ["mentions", "entities", "phrases"],
-        "mentions_key": MENTIONS_KEY,
-        "filter_mentions": True,
-        "threshold": 0.3,
-        "singletons": False,
-        "scorer": {"@scorers": "spacy_koref.CorefScorer.v1", "match": "head"},
-    },
-    default_score_weights={"coref_conll_f": 1.0, "coref_per_scope": None},
-)
-def make_coref(
-    nlp: Language,
-    name: str,
-    model: TaskModel,
-    candidates: Sequence[Source],
-    mentions_key: str,
-    filter_mentions: bool,
-    threshold: float,
-    singletons: bool,
-    scorer: Scorer | None,
-) -> "CoreferenceResolver":
-    return CoreferenceResolver(
-        nlp.vocab,
-        model,
-        name,
-        scorer,
-        candidates=candidates,
-        mentions_key=mentions_key,
-        filter_mentions=filter_mentions,
-        threshold=threshold,
-        singletons=singletons,
-    )
 
 
 class CoreferenceResolver(TaskPipe):
@@ -89,6 +44,7 @@ class CoreferenceResolver(TaskPipe):
         filter_mentions: bool,
         threshold: float,
         singletons: bool,
+        features: Features | None = None,
     ) -> None:
         super().__init__(vocab, model, name, scorer)
         if not 0 <= threshold <= 1:
@@ -100,6 +56,7 @@ class CoreferenceResolver(TaskPipe):
         self.filter_mentions = filter_mentions
         self.threshold = threshold
         self.singletons = singletons
+        self.features = features or default_features(vocab.lang)
 
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
         scopes = {get_scope(eg.reference) for eg in examples if has_coreference(eg.reference)}
@@ -113,17 +70,7 @@ class CoreferenceResolver(TaskPipe):
 
     def _candidates(self, doc: Doc, listed: Listed) -> Candidates | None:
         cues = self.model.attrs.get("cues")
-        analysis: AnyAnalysis | None = None
-        if self.vocab.lang == "en":
-            extents = np.array(gather_english(doc, self.candidates, listed))
-            if len(extents) and cues is not None:
-                analysis = EnglishAnalysis(doc, extents, cues)
-        else:
-            tokens = Morphemes(doc)
-            found = gather(doc, tokens, self.candidates, listed)
-            extents = np.array([candidate[:2] for candidate in found])
-            if found and cues is not None:
-                analysis = Analysis(doc, tokens, found, cues)
+        extents, analysis = self.features(doc, sources=self.candidates, listed=listed, cues=cues)
         if not len(extents):
             return None
         speakers = None
@@ -138,7 +85,7 @@ class CoreferenceResolver(TaskPipe):
         listed = listed_mentions(doc, self.mentions_key) if self.mentions_key in doc.spans else None
         annotation = doc.to_array(["ORTH", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]).tobytes()
         inputs = [self.model.attrs.get(name) for name in ("cues", "speakers")]
-        settings = (listed, self.candidates, inputs, self.labels)
+        settings = (listed, self.candidates, self.features, inputs, self.labels)
         fingerprint = hash((annotation, repr(settings)))
         if _prepared.get(gold, (None,))[0] != fingerprint:
             _prepared[gold] = fingerprint, self._label(doc, gold, listed)
@@ -158,7 +105,8 @@ class CoreferenceResolver(TaskPipe):
         if prediction is None:
             write_chains(doc, [], [])
             return
-        (extents, analysis, _), options, is_mention = prediction
+        candidates, options, is_mention = prediction
+        extents, analysis = candidates.extents, candidates.analysis
         if not self.filter_mentions:
             is_mention = np.ones_like(is_mention)
         elif analysis is not None:
@@ -166,7 +114,7 @@ class CoreferenceResolver(TaskPipe):
         weights = is_mention.tolist()
         links = [(i, j, p * weights[i]) for i, j, p in options if weights[i] >= self.threshold]
         if analysis is None:
-            links = [link for link in links if link[2] >= self.threshold]
+            links = [(i, j, score) for i, j, score in links if score >= self.threshold]
         else:
             links = analysis.choose_links(links, self.threshold)
         places = [(start, end) for start, end in extents.tolist()]

@@ -1,37 +1,29 @@
 """The `koref_rule_coref` component: the ranker's rules alone, which need no training."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..korean.tokens.morphemes import Morphemes
-from .candidates import gather
-from .clustering import choose_links
 from .features.korean.analysis import Analysis
+from .features.korean.candidates import gather
 from .links import write_chains
 from .scoring import score_coref
 
 
-@Language.factory(
-    "koref_rule_coref",
-    requires=["doc.ents", "token.dep"],
-    assigns=["doc.spans"],
-    default_score_weights={"coref_conll_f": 1.0},
-)
-def make_rule_coref(nlp: Language, name: str) -> "RuleResolver":
-    return RuleResolver()
-
-
 class RuleResolver:
+    check_tokens: Callable[[Doc], None] | None = None  # set by the factory
+
     def __call__(self, doc: Doc) -> Doc:
+        if self.check_tokens:
+            self.check_tokens(doc)
         if analysis := analyse(doc):
             table = analysis.table
             extents = list(zip(table.start.tolist(), table.end.tolist()))
             options = [(mention, antecedent, 1.0) for mention, antecedent, _ in analysis.ruled()]
-            write_chains(doc, extents, choose_links(table, options, threshold=0.5))
+            write_chains(doc, extents, analysis.choose_links(options, threshold=0.5))
         else:
             write_chains(doc, [], [])
         return doc

@@ -1,8 +1,9 @@
 """Convert a corpus to a .spacy file, and report what it holds and what our tokens cannot."""
 
+import runpy
 import sys
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from inspect import signature
 from pathlib import Path
@@ -151,12 +152,6 @@ def _reader_options(format: str, scope: str | None, drop_syntax: bool) -> dict[s
     return options
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """The same as `koref convert`."""
-    from .. import cli
-
-    return cli.main(["convert", *(sys.argv[1:] if arguments is None else arguments)])
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+if __name__ == "__main__":  # `python -m` of this module is another name for `koref convert`
+    sys.argv.insert(1, "convert")
+    runpy.run_module("spacy_koref.cli", run_name="__main__")

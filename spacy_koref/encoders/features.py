@@ -14,6 +14,8 @@ from ..words import all_sentence_lengths, is_blank
 _SYLLABLES = 8
 # The columns of `syllables` that hold the first, the last, the first two and the last two.
 EDGE_SYLLABLES = [_SYLLABLES, _SYLLABLES + 2, _SYLLABLES + 4, _SYLLABLES + 5]
+# The columns of `grammar`.
+GRAMMAR = ("tag", "first tag", "last tag", "ending", "shape")
 _DESCRIPTION = Struct(f"={8 + _SYLLABLES}q")
 _REMEMBERED = 50_000
 _descriptions: dict[int, bytes] = {}
@@ -36,7 +38,8 @@ class TokenFeatures:
 def extract_features(docs: list[Doc]) -> TokenFeatures:
     strings = docs[0].vocab.strings
     table = np.concatenate([doc.to_array(["ORTH", "LEMMA", "TAG"]).reshape(-1, 3) for doc in docs])
-    identity = table[:, 0] + table[:, 1] * np.uint64(31) + table[:, 2] * np.uint64(1009)
+    texts, lemmas, tags = table.T
+    identity = texts + lemmas * np.uint64(31) + tags * np.uint64(1009)
     keys, first, kinds = np.unique(identity, return_index=True, return_inverse=True)
     if len(_descriptions) > _REMEMBERED:
         _descriptions.clear()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from . import lexicon
 
 
+# Saved weights depend on the numbers in these enums: append members, and renumber none.
 class Form(IntEnum):
     FIRST = 0
     FIRST_PLURAL = 1
@@ -111,3 +112,10 @@ def _form(first: str, *, is_capitalised: bool) -> Form:
     if first in lexicon.INDEFINITES or first[:1].isdigit():
         return Form.INDEFINITE
     return Form.NAME if is_capitalised else Form.BARE
+
+
+def name_forms(name: str) -> set[str]:
+    """How a speaker's name may appear in the text: whole, by its head, or as a first name."""
+    phrase = describe(name.split() or [name])
+    first_name = phrase.text.split()[:1] if phrase.form == Form.NAME else []
+    return {form for form in (phrase.text, phrase.stem, *first_name) if not form.isdigit()}

@@ -24,6 +24,8 @@ class TaskPipe(TrainablePipe):
     Settings that the weights depend on go into `self.cfg`, which is saved.
     """
 
+    check_tokens: Callable[[Doc], None] | None = None  # set by the factory
+
     def __init__(self, vocab: Vocab, model: TaskModel, name: str, scorer: Scorer | None) -> None:
         self.vocab = vocab
         self.model = model
@@ -83,6 +85,9 @@ class TaskPipe(TrainablePipe):
                 f"The component '{self.name}' needs the shared encoder, 'tok2vec', to run before "
                 "it. Do not disable or exclude it; in training, list it in annotating_components."
             )
+        if self.check_tokens:
+            for doc in docs:
+                self.check_tokens(doc)
         inputs = [self._prepare(doc) if len(doc) else None for doc in docs]
         if all(prepared is None for prepared in inputs):
             return inputs

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.vocab import Vocab
@@ -23,25 +22,6 @@ from ..korean.tokens.particles import phrase_trimmer
 from ..words import sentence_lengths
 from .brackets import UNKNOWN, count_brackets
 from .label_attention import Found
-
-
-@Language.factory(
-    "koref_mentions",
-    assigns=["doc.spans"],
-    default_config={
-        "model": {
-            "@architectures": "spacy_koref.BracketTagger.v1",
-            "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
-        },
-        "scopes": None,
-        "scorer": {"@scorers": "spacy_koref.MentionScorer.v1"},
-    },
-    default_score_weights={"mentions_f": 1.0, "mentions_p": 0.0, "mentions_r": 0.0},
-)
-def make_mentions(
-    nlp: Language, name: str, model: TaskModel, scopes: Sequence[str] | None, scorer: Scorer | None
-) -> "MentionTagger":
-    return MentionTagger(nlp.vocab, model, name, scorer, scopes=scopes)
 
 
 class MentionTagger(TaskPipe):

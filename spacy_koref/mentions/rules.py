@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
@@ -10,17 +9,6 @@ from ..annotation import MENTIONS_KEY
 from ..glue.pipe import Scorer
 from ..korean.reference.longest_phrases import longest_phrases
 from ..korean.tokens.particles import phrase_trimmer
-
-
-@Language.factory(
-    "koref_rule_mentions",
-    requires=["token.tag", "token.dep", "token.head"],
-    assigns=["doc.spans"],
-    default_config={"scorer": {"@scorers": "spacy_koref.MentionScorer.v1", "match": "head"}},
-    default_score_weights={"mentions_f": 0.0, "mentions_p": 0.0, "mentions_r": 0.0},
-)
-def make_rule_mentions(nlp: Language, name: str, scorer: Scorer | None) -> "RuleMentions":
-    return RuleMentions(name, scorer)
 
 
 class RuleMentions(Pipe):

@@ -9,29 +9,13 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 
 from ..annotation import TokenIndex
-from ..glue.model import TaskModel, get_shim
-from ..glue.pipe import Scorer, TaskPipe
+from ..glue.model import get_shim
+from ..glue.pipe import TaskPipe
 from ..words import is_blank, sentence_lengths
 from .growth import add_label_weights
 from .tagging import UNKNOWN, Entity, write_entity
 
 _INSIDE, _OUTSIDE, _BEGIN = 1, 2, 3  # spaCy's ENT_IOB values
-
-
-@Language.factory(
-    "koref_ner",
-    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
-    default_config={
-        "model": {
-            "@architectures": "spacy_koref.LSTMCRF.v1",
-            "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
-        },
-        "scorer": {"@scorers": "spacy_koref.EntityScorer.v1"},
-    },
-    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
-)
-def make_ner(nlp: Language, name: str, model: TaskModel, scorer: Scorer | None) -> "EntityTagger":
-    return EntityTagger(nlp.vocab, model, name, scorer)
 
 
 class EntityTagger(TaskPipe):

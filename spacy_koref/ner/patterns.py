@@ -8,7 +8,7 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor, nn
 
-from ..encoders.features import EDGE_SYLLABLES, TokenFeatures, extract_features
+from ..encoders.features import EDGE_SYLLABLES, GRAMMAR, TokenFeatures, extract_features
 from ..nn.sequences import as_index, dropout, offsets_of
 
 _WIDTH = 12
@@ -77,7 +77,7 @@ def _columns(features: TokenFeatures, sentences: np.ndarray) -> np.ndarray:
     """`_COLUMNS` but the first, for each token."""
     kinds = features.kinds
     form = features.forms[kinds, 0].astype(np.uint64)
-    tag, shape = features.grammar[kinds, 0], features.grammar[kinds, 4]
+    tag, shape = (features.grammar[kinds, GRAMMAR.index(name)] for name in ("tag", "shape"))
     first, last, first2, last2 = features.syllables[:, EDGE_SYLLABLES][kinds].T
     opens = features.spacing >= 2
     opens[offsets_of(features.sentence_lengths)] = True

@@ -2,12 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
+
+
+class _Entity(NamedTuple):
+    start: int
+    end: int
+    label: str
 
 
 @registry.scorers("spacy_koref.EntityScorer.v1")
@@ -24,11 +30,13 @@ def score_entities(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
             continue
         gold, found = _entities(example.reference), _entities(example.predicted)
         unknown = [(t.idx, t.idx + len(t)) for t in example.reference if not t.ent_iob]
-        found = {e for e in found if not any(e[0] < end and start < e[1] for start, end in unknown)}
+        found = {
+            e for e in found if not any(e.start < end and start < e.end for start, end in unknown)
+        }
         total.score_set(found, gold)
-        for label in {entity[2] for entity in gold | found}:
+        for label in {entity.label for entity in gold | found}:
             by_label[label].score_set(
-                *({e for e in side if e[2] == label} for side in (found, gold))
+                *({e for e in side if e.label == label} for side in (found, gold))
             )
     if not by_label:
         return dict.fromkeys(("ents_p", "ents_r", "ents_f", "ents_per_type"))
@@ -40,5 +48,5 @@ def score_entities(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
     }
 
 
-def _entities(doc: Doc) -> set[tuple[int, int, str]]:
-    return {(entity.start_char, entity.end_char, entity.label_) for entity in doc.ents}
+def _entities(doc: Doc) -> set[_Entity]:
+    return {_Entity(entity.start_char, entity.end_char, entity.label_) for entity in doc.ents}

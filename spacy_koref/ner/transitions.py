@@ -41,10 +41,10 @@ class Derivation:
 def derive(tags: np.ndarray, lengths: np.ndarray) -> Derivation:
     chunks = np.array(read_entities(tags), dtype=np.int64).reshape(-1, 3)
     # Every token has a step that takes it from the buffer; a chunk's REDUCE follows its last.
-    tokens, ends = np.arange(len(tags)), chunks[:, 1]
+    tokens, (_, ends, labels) = np.arange(len(tags)), chunks.T
     sentences = np.repeat(np.arange(len(lengths)), lengths)
     return Derivation(
-        actions=np.insert(np.where(tags > 0, SHIFT, OUT), ends, REDUCE + chunks[:, 2]),
+        actions=np.insert(np.where(tags > 0, SHIFT, OUT), ends, REDUCE + labels),
         sentences=np.insert(sentences, ends, sentences[ends - 1]),
         fronts=np.insert(tokens, ends, ends),
         known=np.insert(tags != UNKNOWN, ends, True),

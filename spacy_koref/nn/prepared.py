@@ -4,14 +4,20 @@ For one sentence, joining the weights and casting them to bfloat16 costs more th
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
 
-# A layer's stamp, the weights that the stamp describes, and what was made from them.
-_kept: "WeakKeyDictionary[nn.Module, tuple[Any, list[Tensor], list[Tensor]]]" = WeakKeyDictionary()
+
+class _Kept(NamedTuple):
+    stamp: Any
+    weights: list[Tensor]  # those that the stamp describes
+    ready: list[Tensor]  # what was made from them
+
+
+_kept: "WeakKeyDictionary[nn.Module, _Kept]" = WeakKeyDictionary()
 
 
 def prepared_weights(layer: nn.Module, prepare: Callable[..., list[Tensor]]) -> list[Tensor]:
@@ -24,11 +30,11 @@ def prepared_weights(layer: nn.Module, prepare: Callable[..., list[Tensor]]) -> 
         return prepare(*weights)
     dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
     stamp = dtype, [(weight.data_ptr(), weight._version) for weight in weights]
-    if (kept := _kept.get(layer)) is None or kept[0] != stamp:
+    if (kept := _kept.get(layer)) is None or kept.stamp != stamp:
         ready = [part.detach().to(dtype or part.dtype) for part in prepare(*weights)]
         # Holding the weights keeps new ones from being given their addresses.
-        kept = _kept[layer] = stamp, [weight.detach() for weight in weights], ready
-    return kept[2]
+        kept = _kept[layer] = _Kept(stamp, [weight.detach() for weight in weights], ready)
+    return kept.ready
 
 
 def forget_prepared(module: nn.Module) -> None:

@@ -1,6 +1,7 @@
 """A biaffine parser (Dozat and Manning 2017) over a BiLSTM of words."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,7 +15,7 @@ from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, take
 from .layout import Words
-from .network import ArcNetwork, States
+from .network import ArcNetwork
 
 _FARTHEST = 12
 
@@ -40,7 +41,16 @@ def build_biaffine_parser(
     return task_model("biaffine_parser", tok2vec, factory, precision)
 
 
-class BiaffineParser(ArcNetwork):
+class WordRoles(NamedTuple):
+    """Each word as a dependent and as a head, for arcs and for labels: (words, width) each."""
+
+    arc_dependent: Tensor
+    arc_head: Tensor
+    label_dependent: Tensor
+    label_head: Tensor
+
+
+class BiaffineParser(ArcNetwork[WordRoles]):
     """A word is its first and its last morpheme. Each dependent also scores the arc's length."""
 
     def __init__(
@@ -66,18 +76,19 @@ class BiaffineParser(ArcNetwork):
         self.labels = Linear(3 * label_width, labels)
         self.dropout = dropout
 
-    def encode(self, tokens: Tensor, words: Words) -> States:
-        """For each word: as a dependent and as a head, for arcs and then for labels."""
+    def encode(self, tokens: Tensor, words: Words) -> WordRoles:
         edges = take(tokens, np.stack([words.starts, words.last_letters], axis=1)).flatten(1)
         inputs = self.norm(self.word(dropout(edges, self.dropout, self.training)))
         states = self.context(inputs, words.lengths) + inputs / 4
         roles = nn.functional.leaky_relu(
             self.roles(dropout(states, self.dropout, self.training)), 0.1
         )
-        return dropout(roles, self.dropout, self.training).split(self.role_widths, dim=1)
+        return WordRoles(
+            *dropout(roles, self.dropout, self.training).split(self.role_widths, dim=1)
+        )
 
-    def score_arcs(self, states: States, rows: np.ndarray) -> Tensor:
-        dependents, heads = take(states[0], rows), take(states[1], rows)
+    def score_arcs(self, states: WordRoles, rows: np.ndarray) -> Tensor:
+        dependents, heads = take(states.arc_dependent, rows), take(states.arc_head, rows)
         steps = np.arange(rows.shape[1])
         distance = as_index((steps - steps[:, None]).clip(-_FARTHEST, _FARTHEST) + _FARTHEST, heads)
         by_distance = (
@@ -85,6 +96,6 @@ class BiaffineParser(ArcNetwork):
         )
         return self.arcs(dependents, heads) + by_distance
 
-    def score_labels(self, states: States, heads: np.ndarray) -> Tensor:
-        dependent, head = states[2], take(states[3], heads)
+    def score_labels(self, states: WordRoles, heads: np.ndarray) -> Tensor:
+        dependent, head = states.label_dependent, take(states.label_head, heads)
         return self.labels(torch.cat([dependent, head, dependent * head], dim=1))

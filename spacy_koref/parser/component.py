@@ -3,37 +3,14 @@
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..glue.model import TaskModel
-from ..glue.pipe import Scorer, TaskPipe
-from ..words import Unit, sentence_starts
+from ..glue.pipe import TaskPipe
+from ..words import sentence_starts
 from .gold import UNKNOWN, gold_arcs, gold_sentence_starts
 from .layout import Words, find_words, write_tree
 from .network import Arcs
-
-
-@Language.factory(
-    "koref_parser",
-    assigns=["token.dep", "token.head"],
-    default_config={
-        "model": {
-            "@architectures": "spacy_koref.BiaffineParser.v1",
-            "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
-        },
-        "unit": "eojeol",
-        "scorer": {"@scorers": "spacy_koref.AttachmentScorer.v1"},
-    },
-    default_score_weights={"dep_uas": 0.0, "dep_las": 1.0},
-)
-def make_parser(
-    nlp: Language, name: str, model: TaskModel, unit: Unit, scorer: Scorer | None
-) -> "WordParser":
-    parser = WordParser(nlp.vocab, model, name, scorer)
-    parser.cfg["unit"] = unit
-    return parser
 
 
 class WordParser(TaskPipe):

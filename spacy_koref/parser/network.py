@@ -1,6 +1,7 @@
 """Training and decoding, the same for every way of scoring arcs."""
 
 from collections.abc import Iterator
+from typing import Generic, TypeVar
 
 import numpy as np
 import torch
@@ -13,10 +14,10 @@ from .gold import ROOT, UNKNOWN
 from .layout import Words
 
 Arcs = tuple[np.ndarray, np.ndarray]  # each word's head in its Doc, and its label
-States = tuple[Tensor, ...]
+States = TypeVar("States", bound=tuple[Tensor, ...])
 
 
-class ArcNetwork(nn.Module):
+class ArcNetwork(nn.Module, Generic[States]):
     """A subclass encodes words and scores them. A root is scored as its own head."""
 
     bucket_words = 2048

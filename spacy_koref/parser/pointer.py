@@ -1,7 +1,7 @@
 """The multi-task pointer network of Park and Lee (2016)."""
 
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, dropout, offsets_of, padded_rows, take
 from .layout import Words
-from .network import ArcNetwork, States
+from .network import ArcNetwork
 
 Position = Literal["Dp0", "Dp1"]
 Score = Literal["concat", "concat2", "concat3"]
@@ -41,7 +41,15 @@ def build_pointer_parser(
     return task_model("pointer_parser", tok2vec, factory, precision)
 
 
-class PointerParser(ArcNetwork):
+class WordStates(NamedTuple):
+    """(words, width) each."""
+
+    decoded: Tensor  # the decoder's state
+    visited: Tensor  # the encoder's, where the word stands
+    ends: Tensor  # the encoder's at the </s> of the word's sentence
+
+
+class PointerParser(ArcNetwork[WordStates]):
     """A BiGRU reads morphemes with <sp> between words and </s> at the end. A GRU decoder then
     visits each word, at its first morpheme (Dp0) or its last that is no symbol (Dp1), and points
     at its head, or at </s> for the root.
@@ -77,8 +85,7 @@ class PointerParser(ArcNetwork):
         self.label_output = Linear(width, labels)
         self.position, self.score, self.dropout = position, score, dropout
 
-    def encode(self, tokens: Tensor, words: Words) -> States:
-        """For each word: the decoder's state, the encoder's, and the encoder's at </s>."""
+    def encode(self, tokens: Tensor, words: Words) -> WordStates:
         sizes = words.ends - words.starts + 1  # a word's morphemes and the symbol after it
         begins, last_words = offsets_of(sizes), np.cumsum(words.lengths) - 1
         symbols = begins + sizes - 1
@@ -93,9 +100,9 @@ class PointerParser(ArcNetwork):
         rows, mask = padded_rows(offsets_of(words.lengths), words.lengths)
         decoded = self.decoder(take(visited, rows))[0][as_index(mask, tokens)]
         ends = take(encoded, np.repeat(symbols[last_words], words.lengths))
-        return dropout(decoded, self.dropout, self.training), visited, ends
+        return WordStates(dropout(decoded, self.dropout, self.training), visited, ends)
 
-    def score_arcs(self, states: States, rows: np.ndarray) -> Tensor:
+    def score_arcs(self, states: WordStates, rows: np.ndarray) -> Tensor:
         decoded, visited, ends = (take(state, rows) for state in states)
         queries = self.query(
             torch.cat([decoded, visited], 2) if self.score == "concat2" else decoded
@@ -114,9 +121,9 @@ class PointerParser(ArcNetwork):
             context = torch.where((chosen == step)[:, None], ends[:, 0], visited[sentences, chosen])
         return torch.stack(scores, dim=1)
 
-    def score_labels(self, states: States, heads: np.ndarray) -> Tensor:
+    def score_labels(self, states: WordStates, heads: np.ndarray) -> Tensor:
         """Hard attention: the context is the state of the chosen head."""
-        decoded, visited, _ = states
+        decoded, visited = states.decoded, states.visited
         seen = [decoded] if self.score == "concat" else [decoded, visited]
         hidden = self.label_hidden(torch.cat([*seen, take(visited, heads)], dim=1)).relu()
         return self.label_output(dropout(hidden, self.dropout, self.training))

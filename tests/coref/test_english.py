@@ -9,8 +9,8 @@ from thinc.api import Adam
 
 import spacy_koref
 from spacy_koref.annotation import get_clusters, set_clusters, set_scope
+from spacy_koref.coref.features.cues import CUE_GROUPS, MENTION_CUES, PAIR_CUES, ROWS_PER_CUE
 from spacy_koref.coref.features.english.analysis import EnglishAnalysis
-from spacy_koref.coref.features.korean.cues import CUE_GROUPS, MENTION_CUES, PAIR_CUES, ROWS_PER_CUE
 from spacy_koref.english.phrases import describe
 
 WORDS = 'I we you he she it they that the a my those Ann cat cats king , . " is and uh'

@@ -5,8 +5,9 @@ from spacy.vocab import Vocab
 
 import spacy_koref
 from spacy_koref.annotation import get_clusters, get_scope
+from spacy_koref.cli.convert import main
 from spacy_koref.corpora import CorpusError
-from spacy_koref.corpora.convert import convert, main
+from spacy_koref.corpora.convert import convert
 
 
 @pytest.fixture(scope="module")

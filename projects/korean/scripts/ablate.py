@@ -15,7 +15,7 @@ from spacy.training.batchers import minibatch_by_words
 from spacy.util import fix_random_seed, load_config, registry
 
 from spacy_koref.annotation import DOC_ID, get_scope
-from spacy_koref.coref.features.korean.cues import CUE_GROUPS
+from spacy_koref.coref.features.cues import CUE_GROUPS
 from spacy_koref.coref.scoring import score_coref
 from spacy_koref.corpora.readers.training import create_corpus
 

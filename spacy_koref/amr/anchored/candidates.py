@@ -16,6 +16,7 @@ from .spelling import Extent, extents, last_spelling_ends, number_of, spellings,
 # The Korean corpus gives -00 to a predicate that has no frame.
 _NEW_SENSES = ("-00", "-01")
 _SPELLING_RULES = ("stem", "hyphens", "verb", "clipped")
+# Saved weights have a row for each of these, in this order.
 RULES = (
     *(f"{rule} {sense}" for rule in _SPELLING_RULES for sense in ("plain", "known", *_NEW_SENSES)),
     *("name", "string", "number", "lexicon"),

@@ -1,6 +1,7 @@
 """From probabilities to the nodes and edges that are expected to match the most triples."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,13 @@ from .spelling import Extent
 _NAME_WEIGHT = 1.5
 _OPERANDS = ("op", "snt")
 _SINGLE_ROLES = ("ARG", "op1", "unit", "quant", "value", "year", "month", "day", "polarity")
+
+
+class _Placed(NamedTuple):
+    end: int
+    is_implied: bool
+    reading: str
+    node: Node
 
 
 def choose_runs(extents: list[Extent], gains: np.ndarray, length: int) -> list[int]:
@@ -59,12 +67,12 @@ def choose_nodes(
                 wiki=lexicon.commonest("wiki", stem) or wiki_of(wiki[run].argmax(), name),
                 span=span,
             )
-        found.append((span[1], False, reading, node))
+        found.append(_Placed(span[1], False, reading, node))
     for token, number in np.argwhere(implied[:, 1:] > threshold).tolist():
         reading = inventory.implied.strings[number + 1]
-        found.append((token + 1, True, reading, _node(reading, (token, token + 1))))
-    found.sort(key=lambda entry: entry[:3])
-    return Graph(tuple(entry[3] for entry in found)), [entry[1] for entry in found]
+        found.append(_Placed(token + 1, True, reading, _node(reading, (token, token + 1))))
+    found.sort(key=lambda entry: (entry.end, entry.is_implied, entry.reading))
+    return Graph(tuple(entry.node for entry in found)), [entry.is_implied for entry in found]
 
 
 def _node(reading: str, span: Extent) -> Node:

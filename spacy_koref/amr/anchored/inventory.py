@@ -13,7 +13,7 @@ from .aligner import align
 from .candidates import find_candidates
 from .lexicon import Lexicon, Tables, learn_lexicon, reading_of
 
-WIKI_CHOICES = ("absent", "none", "guessed")
+WIKI_CHOICES = ("absent", "none", "guessed")  # saved weights depend on the order
 
 
 def learn_inventory(sentences: list[Sentence], graphs: list[Graph]) -> dict[str, Any]:

@@ -93,7 +93,8 @@ class RelationScorer(nn.Module):
         # A re-entrant node's parents share its one choice.
         shares = gold / np.maximum(np.bincount(batch.children, gold), 1)[batch.children]
         like = scores.links
-        roles = as_index(np.concatenate([lesson.edges[:, 2] for lesson in lessons]), like)
+        *_, gold_roles = np.concatenate([lesson.edges for lesson in lessons]).T
+        roles = as_index(gold_roles, like)
         role_scores = self.roles(take(scores.hidden, edges)).float()
         return (
             -(scores.parents * as_index(shares.astype(np.float32), like)).sum()

@@ -8,6 +8,7 @@ from ...korean.concepts.numerals import read_number
 from ..sentence import Sentence, entity_spans, words_of
 from .steps import CONSTANT, NAME
 
+# Saved weights have a row for each of these, in this order.
 CHANNELS = ("stem", "predicate", "compound", "name", "number")
 _NEW_SENSE = "-01"
 

@@ -109,7 +109,7 @@ class NodeGenerator(GraphParser):
         golds = [linearize(graph, repeat=self.repeats) for graph in graphs]
         history = self.nodes(memory, [steps for steps, _ in golds])
         decisions = self.decide(memory, history, only_last=False)
-        table = self.generator(memory, *decisions[:3])
+        table = self.generator(memory, decisions.states, decisions.attention, decisions.earlier)
         first_repeat = max(len(source.labels) for source in memory.sources)
         wanted = np.full(table.shape[:2], -1)
         triples = []

@@ -63,7 +63,7 @@ class MentionPointer(nn.Module):
         tokens = self.project(dropout(torch.cat(vectors), self.dropout, self.training))
         states = (self.context(tokens, np.concatenate(windows)) + tokens).float()
         means = []
-        for doc, (extents, *_) in zip(states.split(sizes), inputs):
+        for doc, extents in zip(states.split(sizes), (each.extents for each in inputs)):
             sums = take(nn.functional.pad(doc.cumsum(dim=0), (0, 0, 1, 0)), extents)
             means.append((sums[:, 1] - sums[:, 0]) / as_index(np.diff(extents), doc))
         return [dropout(mean, self.dropout / 2, self.training) for mean in means]

@@ -1,4 +1,4 @@
-"""Antecedent ranking over pruned pairs, from Korean or English cues and the encoder's vectors."""
+"""Antecedent ranking over pruned pairs, from a language's cues and the encoder's vectors."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,8 +12,9 @@ from ...glue.model import TaskModel, Tok2Vec, task_model
 from ...glue.shim import Precision
 from ...nn.linear import Linear
 from ...nn.sequences import as_index, dropout, offsets_of, take
-from ..features.korean.cues import CUE_GROUPS, MENTION_CUES, PAIR_CUES, ROWS_PER_CUE, CueGroup
-from .shared import UNMARKED, AnyAnalysis, Candidates, Gold, MentionFilter, Resolution
+from ..features.cues import CUE_GROUPS, MENTION_CUES, PAIR_CUES, ROWS_PER_CUE, CueGroup
+from ..features.protocol import CandidateAnalysis
+from .shared import UNMARKED, Candidates, Gold, MentionFilter, Resolution
 
 _PAIRS_AT_ONCE = 8192
 _NEGLIGIBLE = 0.02
@@ -53,23 +54,25 @@ class AntecedentRanker(nn.Module):
         self.filter = MentionFilter(token_width=input_width, width=width, scopes=scopes)
         self.dropout = dropout
 
-    def mention_vectors(self, vectors: list[Tensor], analyses: list[AnyAnalysis]) -> Tensor:
+    def mention_vectors(self, vectors: list[Tensor], analyses: list[CandidateAnalysis]) -> Tensor:
         """From three of the tokens' vectors, and the candidate's cues. Docs lie end to end."""
         picked = torch.cat([take(doc, each.anchors()) for doc, each in zip(vectors, analyses)])
         words = self.words(dropout(picked.flatten(1), self.dropout, self.training))
         if self.training:  # the corpora are small: the cues must be able to stand alone
             words = words * (torch.rand(len(words), 1, device=words.device) >= self.dropout)
-        cue_rows = np.concatenate([analysis.mention_cues for analysis in analyses])
+        cue_rows = np.concatenate(
+            [analysis.mention_cues[:, :MENTION_CUES] for analysis in analyses]
+        )
         cues = self.mention_cues(as_index(cue_rows, picked))
         return dropout((words + cues).relu(), self.dropout, self.training)
 
-    def link_odds(self, mentions: Tensor, analyses: list[AnyAnalysis]) -> Tensor:
+    def link_odds(self, mentions: Tensor, analyses: list[CandidateAnalysis]) -> Tensor:
         """Each pair's odds against having no antecedent."""
         starts = offsets_of(np.array([len(analysis.mention_cues) for analysis in analyses]))
         shifted = list(zip((analysis.pairs for analysis in analyses), starts))
         asking = np.concatenate([pairs.mention + start for pairs, start in shifted])
         offered = np.concatenate([pairs.antecedent + start for pairs, start in shifted])
-        cue_rows = np.concatenate([analysis.pair_cues for analysis in analyses])
+        cue_rows = np.concatenate([analysis.pair_cues[:, :PAIR_CUES] for analysis in analyses])
         askers, offers = self.as_mention(mentions), self.as_antecedent(mentions)
         scores = [mentions.new_zeros(0)]
         for first in range(0, len(asking), _PAIRS_AT_ONCE):
@@ -85,7 +88,8 @@ class AntecedentRanker(nn.Module):
     def loss(self, vectors: list[Tensor], inputs: list[Candidates], targets: list[Gold]) -> Tensor:
         """The likelihood of any right antecedent. An unmarked candidate's link is unknown."""
         total = vectors[0].new_zeros(())
-        for tokens, (_, analysis, _), gold in zip(vectors, inputs, targets):
+        for tokens, candidates, gold in zip(vectors, inputs, targets):
+            analysis = candidates.analysis
             assert analysis is not None
             entities, pairs = gold.entities, analysis.pairs
             mentions = self.mention_vectors([tokens], [analysis])

@@ -9,17 +9,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ...nn.linear import Linear
 from ...nn.sequences import as_index
-from ..features.english.analysis import EnglishAnalysis
-from ..features.korean.analysis import Analysis
+from ..features.protocol import CandidateAnalysis
 from ..links import Link
 
 UNMARKED = -1
-AnyAnalysis = Analysis | EnglishAnalysis
 
 
 class Candidates(NamedTuple):
     extents: np.ndarray  # (candidates, 2) tokens
-    analysis: AnyAnalysis | None
+    analysis: CandidateAnalysis | None
     speakers: np.ndarray | None = None  # a number for each candidate, if the model asks
 
 

@@ -28,43 +28,13 @@ _PAIRS_AT_ONCE = 50_000
 _UNMARKED = -1
 
 
-@Language.factory(
-    "koref_mention_pair",
-    requires=["doc.spans", "token.dep"],
-    assigns=["doc.spans"],
-    default_config={
-        "mentions_key": MENTIONS_KEY,
-        "threshold": 0.5,
-        "window": 40,
-        "singletons": False,
-        "scorer": {"@scorers": "spacy_koref.CorefScorer.v1", "match": "head"},
-    },
-    default_score_weights={"coref_conll_f": 1.0, "coref_per_scope": None},
-)
-def make_mention_pair(
-    nlp: Language,
-    name: str,
-    mentions_key: str,
-    threshold: float,
-    window: int,
-    singletons: bool,
-    scorer: Scorer | None,
-) -> "MentionPairResolver":
-    return MentionPairResolver(
-        name,
-        scorer,
-        mentions_key=mentions_key,
-        threshold=threshold,
-        window=window,
-        singletons=singletons,
-    )
-
-
 class MentionPairResolver(Pipe):
     """Judges pairs of mentions and merges those that it links. The settings are attributes.
 
     An SVM is fitted at one go, so it learns in `initialize` and has no `update`.
     """
+
+    check_tokens: Callable[[Doc], None] | None = None  # set by the factory
 
     def __init__(
         self,
@@ -150,6 +120,8 @@ class MentionPairResolver(Pipe):
     def _find_mentions(self, doc: Doc) -> MentionPairs | None:
         if not len(doc):
             return None
+        if self.check_tokens:
+            self.check_tokens(doc)
         if not doc.has_annotation("DEP"):
             raise ValueError(
                 f"The component '{self.name}' needs a parse. Run 'parser' before it; in training, "

@@ -7,24 +7,25 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ...grouping import number_keys
-from ...korean.reference.names import is_clipped_from, short_names, surname
-from ...korean.reference.referents import Case, Category, Gender, Kind, Referent
+from ...korean.reference.names import compare_names, is_clipped_from, short_names
+from ...korean.reference.referents import Case, Gender, Kind, Referent
+from ...korean.reference.roles import FUNCTIONS, HEAD_TAGS, function_of
 from ...korean.tokens.morphemes import Morphemes
-from ..candidates import gather
-from ..features.korean.table import NOBODY, MentionTable
+from ..features.korean.candidates import gather
+from ..features.korean.sizes import CASES, CATEGORIES, GENDERS, KINDS
+from ..features.korean.table import MentionTable
+from ..features.speakers import NOBODY
 from ..links import Extent
 
-_ROLES = ("SBJ", "OBJ", "AJT", "MOD", "CNJ", "NP")
-_HEAD_TAGS = ("NNG", "NNP", "NNB", "NP", "XSN")
 # Every feature is a category. These give the number of values of each, in the order of columns.
 _OF_MENTION = {
-    "kind": len(Kind),
-    "category": len(Category),
-    "gender": len(Gender),
+    "kind": KINDS,
+    "category": CATEGORIES,
+    "gender": GENDERS,
     "plural": 2,
-    "head_tag": len(_HEAD_TAGS) + 1,
-    "particle": len(Case),
-    "role": len(_ROLES) + 1,
+    "head_tag": len(HEAD_TAGS) + 1,
+    "particle": CASES,
+    "role": len(FUNCTIONS) + 1,
     "length": 5,
     "modified": 2,
     "main_clause": 2,
@@ -82,12 +83,13 @@ class MentionPairs:
         self.table = table = MentionTable(doc, tokens, candidates)
         self.whole = number_keys("".join(tokens.texts[start:end]) for start, end in self.extents)
         self.morpheme = number_keys(tokens.lemmas[end - 1] for _, end in self.extents)
-        self.role = _index_in(_ROLES, [_role(tokens, end) for _, end in self.extents])
+        self.role = _index_in(FUNCTIONS, [function_of(tokens, end - 1) for _, end in self.extents])
         self.subjects_before = np.cumsum(table.is_subject)
         # A text's letters, as bits, rule out most pairs before any string is compared.
         self.letters = np.array([_letter_bits(each.text) for each in table.referents], np.uint64)
         columns = self._describe_mentions(tokens)
-        self.mentions = np.stack([columns[name] for name in _OF_MENTION], axis=1).astype(np.uint8)
+        known = [np.minimum(columns[name], size - 1) for name, size in _OF_MENTION.items()]
+        self.mentions = np.stack(known, axis=1).astype(np.uint8)
 
     def select(self, window: int) -> np.ndarray:
         """(anaphor, antecedent) rows: the `window` mentions before each, and a few earlier ones
@@ -123,7 +125,7 @@ class MentionPairs:
             "category": table.category,
             "gender": table.gender,
             "plural": table.plural,
-            "head_tag": _index_in(_HEAD_TAGS, [tokens.tags[end - 1] for _, end in self.extents]),
+            "head_tag": _index_in(HEAD_TAGS, [tokens.tags[end - 1] for _, end in self.extents]),
             "particle": table.case,
             "role": self.role,
             "length": np.digitize(table.end - table.start, [2, 3, 5, 10]),
@@ -181,7 +183,7 @@ class MentionPairs:
         values = np.zeros((2, len(i)), dtype=np.uint8)
         for row in np.flatnonzero(may_match).tolist():
             one, other = table.referents[i[row]], table.referents[j[row]]
-            values[:, row] = _containment(one.text, other.text), _same_name(one, other)
+            values[:, row] = _containment(one.text, other.text), compare_names(one.name, other.name)
         return values
 
 
@@ -193,24 +195,8 @@ def _containment(one: str, other: str) -> int:
     return ways.index(True) + 1 if any(ways) else 0
 
 
-def _same_name(one: Referent, other: Referent) -> int:
-    """2 for the same name under any titles, 1 for a part of it."""
-    if not (one.name and other.name):
-        return 0
-    short, full = sorted((one.name, other.name), key=lambda name: len("".join(name)))
-    if "".join(short) == "".join(full):
-        return 2
-    return int("".join(short) in {surname(full), *short_names(full)})
-
-
 def _search_keys(referent: Referent) -> set[str]:
     return {referent.head, *referent.name, *(short_names(referent.name) if referent.name else ())}
-
-
-def _role(tokens: Morphemes, end: int) -> str:
-    """The function in the label of the mention's word: SBJ of NP_SBJ."""
-    carrier = tokens.heads[end - 1] if tokens.deps[end - 1] == "affix" else end - 1
-    return tokens.deps[carrier].rpartition("_")[2]
 
 
 def _letter_bits(text: str) -> int:

@@ -42,7 +42,7 @@ def fit_svm(
     features: np.ndarray, corefers: np.ndarray, *, cost: float, max_pairs: int, seed: int
 ) -> PairSvm:
     """Fit on at most `max_pairs` of the pairs. Both answers must occur among them."""
-    # Imported here because spaCy loads this module, through an entry point, in every process.
+    # Imported here because only fitting needs them.
     from scipy.sparse import csr_matrix
     from sklearn.linear_model import LogisticRegression
     from sklearn.svm import LinearSVC

@@ -69,6 +69,16 @@ def surname(words: tuple[str, ...]) -> str:
     return parts[0] if parts else name
 
 
+def compare_names(one: tuple[str, ...], other: tuple[str, ...]) -> int:
+    """2 for the same name, 1 if one is the other's surname or short name, else 0."""
+    if not (one and other):
+        return 0
+    short, full = sorted((one, other), key=lambda name: len("".join(name)))
+    if "".join(short) == "".join(full):
+        return 2
+    return int("".join(short) in {surname(full), *short_names(full)})
+
+
 def is_clipped_from(short: str, full: str) -> bool:
     """국토부 from 국토교통부, 복지부 from 보건복지부: it keeps the first or last syllable."""
     keeps_edge = short[0] == full[0] or (short[-1] == full[-1] and len(short) > 2)

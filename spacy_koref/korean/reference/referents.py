@@ -10,6 +10,7 @@ from . import lexicon, names
 from .noun_phrases import is_familiar
 
 
+# Saved weights depend on the numbers in these enums: append members, and renumber none.
 class Kind(IntEnum):
     COMMON = 0
     NAME = 1
@@ -106,7 +107,6 @@ _PRONOUNS = {
     ]
     for word in words
 }
-PRONOUN_NUMBERS = {word: number for number, word in enumerate(sorted(_PRONOUNS), 1)}
 _AGE = re.compile(r"\(\d+\)")
 _ALSO_NOUNS = {
     "짐",

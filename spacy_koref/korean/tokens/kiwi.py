@@ -1,6 +1,7 @@
 """Kiwi, loaded once a process for each dictionary, and its morphemes as surface pieces."""
 
 import re
+import warnings
 from collections.abc import Container
 from functools import lru_cache
 from importlib.metadata import version
@@ -30,7 +31,10 @@ def load_kiwi(user_words: tuple[UserWord, ...]) -> "Kiwi":
     from kiwipiepy import Kiwi
 
     # No token spans two eojeols, so the dictionary of multi-word names is not worth its start-up.
-    kiwi = Kiwi(num_workers=1, load_multi_dict=False)
+    # With a worker thread, even one, a forked child would wait for it at exit.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "behavior of `num_workers=0`", DeprecationWarning)
+        kiwi = Kiwi(num_workers=0, load_multi_dict=False)
     kiwi.global_config.cutoff_threshold = _BEAM
     for form, tag, score in user_words:
         kiwi.add_user_word(form, tag, score)

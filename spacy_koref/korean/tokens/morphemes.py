@@ -5,6 +5,8 @@ from spacy.tokens import Doc
 
 from ...words import sentence_starts
 
+_INSIDE, _BEGIN = 1, 3  # spaCy's ENT_IOB values
+
 
 class Morphemes:
     """Each list has a blank entry after the last token, so index -1 and len(doc) are safe."""
@@ -22,17 +24,18 @@ class Morphemes:
             "ENT_IOB",
         ]
         table = doc.to_array(names).reshape(-1, len(names))
-        keys, rows = np.unique(table[:, :5], return_inverse=True)
+        hashes, (heads, spaces, iob) = table[:, :5], table[:, 5:].T
+        keys, rows = np.unique(hashes, return_inverse=True)
         strings = np.array([doc.vocab.strings[key] for key in keys.tolist()], dtype=object)
         columns = [[*column, ""] for column in strings[rows.reshape(-1, 5)].T.tolist()]
         self.texts, self.lemmas, self.full_tags, self.deps, self.entity_labels = columns
         self.tags = [tag.partition("+")[0] for tag in self.full_tags]
-        self.heads = [*(table[:, 5].astype(np.int64) + np.arange(len(doc))).tolist(), len(doc)]
-        self.spaced = [*(table[:, 6] == 1).tolist(), True]
+        self.heads = [*(heads.astype(np.int64) + np.arange(len(doc))).tolist(), len(doc)]
+        self.spaced = [*(spaces == 1).tolist(), True]
         self.sentences = [*(np.cumsum(sentence_starts(doc)) - 1).tolist(), -1]
         self.lines = np.cumsum([False, *("\n" in text for text in self.texts[:-1])]).tolist()
-        inside = np.append(table[:, 7] == 1, False)
-        begins = np.flatnonzero(table[:, 7] == 3)
+        inside = np.append(iob == _INSIDE, False)
+        begins = np.flatnonzero(iob == _BEGIN)
         ends = np.flatnonzero(~inside)
         after = ends[np.searchsorted(ends, begins, side="right")]
         self.entity_starts: dict[int, int] = dict(zip(after.tolist(), begins.tolist()))

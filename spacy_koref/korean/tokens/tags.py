@@ -35,6 +35,11 @@ def first_tag(tag: str) -> str:
     return tag.partition("+")[0]
 
 
+def is_sejong(tag: str) -> bool:
+    """Kiwi's tags for unknown words and foreign scripts, which have no part of speech, count."""
+    return first_tag(tag) in _POS_OF or first_tag(tag) in ("SL", "SH", "UN")
+
+
 @cache
 def part_of_speech(tag: str) -> int:
     """spaCy's id of the universal part of speech. A fused token has its first morpheme's."""

@@ -15,6 +15,8 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 
 from ... import extensions  # noqa: F401 (adds the Doc and Span attributes)
+from ...glue.language import adapt_pipeline
+from .foreign import warn_if_foreign
 from .kiwi import Piece, UserWord, analyse, load_kiwi, model_version
 from .normalize import normalize, normalize_with_offsets
 from .phrases import noun_chunks
@@ -34,11 +36,14 @@ def configure_tokenizer(split_lines: bool = True) -> Any:
 
 def _create_tokenizer(nlp: Language, *, split_lines: bool) -> "KiwiTokenizer":
     nlp.vocab.get_noun_chunks = noun_chunks  # type: ignore[assignment]
+    adapt_pipeline(nlp)
     return KiwiTokenizer(nlp.vocab, split_lines=split_lines)
 
 
 class KiwiTokenizer:
     """With `split_lines` every line break ends a sentence; without it, only a blank line does."""
+
+    check_tokens = staticmethod(warn_if_foreign)
 
     def __init__(self, vocab: Vocab, *, split_lines: bool = True) -> None:
         self.vocab = vocab

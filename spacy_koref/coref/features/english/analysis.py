@@ -1,18 +1,36 @@
-"""An English Doc's candidates with their pairs and cues: the counterpart of `analysis.py`."""
+"""An English Doc's candidates with their pairs and cues: the ranker's whole input."""
 
 from collections.abc import Collection
 
 import numpy as np
 from spacy.tokens import Doc
+from spacy.util import registry
 
 from ....english.phrases import Form
-from ...clustering import Profile, join_chains
+from ...candidates import Listed, Source
+from ...clustering import Profile, join_chains, link_repeats
 from ...links import Link
-from ..korean.cues import CueGroup
-from ..korean.table import NOBODY
+from ..cues import CueGroup
+from ..protocol import Features, Gathered
+from ..speakers import NOBODY
+from .candidates import gather_english
 from .cues import mention_cues, pair_cues
 from .pairs import EnglishPairs
 from .table import EnglishTable
+
+
+@registry.misc("spacy_koref.EnglishFeatures.v1")
+def make_english_features() -> Features:
+    return english_features
+
+
+def english_features(
+    doc: Doc, *, sources: Collection[Source], listed: Listed, cues: Collection[CueGroup] | None
+) -> Gathered:
+    extents = np.array(gather_english(doc, sources, listed))
+    return Gathered(
+        extents, EnglishAnalysis(doc, extents, cues) if len(extents) and cues is not None else None
+    )
 
 
 class EnglishAnalysis:
@@ -38,15 +56,12 @@ class EnglishAnalysis:
 
     def choose_links(self, options: list[Link], threshold: float) -> list[Link]:
         """Each speaker's "I" is one chain, and never that of another speaker's."""
-        latest: dict[int, int] = {}
-        certain = []
-        for index, participant in enumerate(self._sure_participant):
-            if participant != NOBODY and participant in latest:
-                certain.append((index, latest[participant]))
-            latest[participant] = index
+        certain = link_repeats(None if each == NOBODY else each for each in self._sure_participant)
         return join_chains(self.table.size, certain, self._profile, options, threshold)
 
     def _profile(self, index: int) -> Profile:
         participant, phrase = self._sure_participant[index], self.table.phrases[index]
         sex = phrase.sex if phrase.form == Form.HE_OR_SHE else None
-        return Profile(sex, None, None if participant == NOBODY else participant)
+        return Profile(
+            gender=sex, full_name=None, participant=None if participant == NOBODY else participant
+        )

@@ -7,8 +7,8 @@ from enum import IntEnum
 import numpy as np
 
 from ....english.phrases import Form, Phrase
-from ..korean.pairs import latest
-from ..korean.table import NOBODY
+from ..pairs import latest
+from ..speakers import NOBODY
 from .table import EnglishTable
 
 _NEIGHBOURS = 8
@@ -18,7 +18,7 @@ _LONGEST = 8
 
 
 class Overlap(IntEnum):
-    """What two candidates' words share, from the least to the most."""
+    """What two candidates' words share, least first. Saved weights depend on the numbers."""
 
     NONE = 0
     A_WORD = 1
@@ -49,7 +49,8 @@ class EnglishPairs:
         phrases = table.phrases
         pairs = zip(self.mention.tolist(), self.antecedent.tolist())
         compared = [_compare(phrases[i], phrases[j]) for i, j in pairs]
-        self.overlap, self.extra_words = np.array(compared, dtype=np.int64).reshape(-1, 2).T
+        columns = np.array(compared, dtype=np.int64).reshape(-1, 3).T
+        self.overlap, self.adds_words, self.drops_words = columns
 
 
 def _recalled(table: EnglishTable) -> np.ndarray:
@@ -78,16 +79,16 @@ def _recalled(table: EnglishTable) -> np.ndarray:
     return np.array(rows, dtype=np.int64).reshape(-1, 2)
 
 
-def _compare(own: Phrase, other: Phrase) -> tuple[Overlap, int]:
-    """The overlap, and a bit for each side that has words which the other lacks."""
+def _compare(own: Phrase, other: Phrase) -> tuple[Overlap, bool, bool]:
+    """The overlap, and whether each side has words which the other lacks."""
     if own.text == other.text:
-        return Overlap.TEXT_AND_FORM if own.form == other.form else Overlap.TEXT, 0
+        return Overlap.TEXT_AND_FORM if own.form == other.form else Overlap.TEXT, False, False
     if own.stem == other.stem:
         overlap = Overlap.HEAD if own.plural == other.plural else Overlap.STEM
     elif own.content.isdisjoint(other.content):
-        return Overlap.NONE, 0
+        return Overlap.NONE, False, False
     elif own.stem in other.content:
         overlap = Overlap.LATER_HEAD
     else:
         overlap = Overlap.EARLIER_HEAD if other.stem in own.content else Overlap.A_WORD
-    return overlap, 2 * bool(own.content - other.content) + bool(other.content - own.content)
+    return overlap, bool(own.content - other.content), bool(other.content - own.content)

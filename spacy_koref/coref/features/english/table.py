@@ -4,10 +4,10 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ....annotation import get_speakers
-from ....english.phrases import Form, describe
+from ....english.phrases import Form, describe, name_forms
 from ....grouping import number_keys
 from ....words import sentence_starts
-from ..korean.table import NOBODY
+from ..speakers import NOBODY, SpeakerNames, Turns
 
 _QUOTES = ('"', "“", "”", "``", "''")
 _BREAKS = (",", ".", "!", "?", "...")
@@ -21,8 +21,8 @@ class EnglishTable:
         self.start, self.end = extents.T
         self.words = np.array([*(word.lower() for word in words), ""], dtype=object)
         self.phrases = [describe(words[start:end]) for start, end in extents.tolist()]
-        traits = np.array([phrase[:4] for phrase in self.phrases], dtype=np.int64)
-        self.form, self.sex, self.plural, heads = traits.T
+        traits = [(each.form, each.sex, each.plural, each.head) for each in self.phrases]
+        self.form, self.sex, self.plural, heads = np.array(traits, dtype=np.int64).T
         self.head = self.start + heads
         self.text = number_keys(phrase.text for phrase in self.phrases)
         self.stem = number_keys(phrase.stem for phrase in self.phrases)
@@ -36,43 +36,23 @@ class EnglishTable:
         breaks = np.array([word in _BREAKS for word in self.words])
         closes = np.append(opens, True) | breaks
         self.is_set_off = (self.is_initial | breaks[self.start - 1]) & closes[self.end]
-        self._add_turns(get_speakers(doc))
+        self._add_turns(Turns([name or None for name in get_speakers(doc)]))
 
-    def _add_turns(self, speakers: list[str | None]) -> None:
-        """Number the `speaker`, the `addressee`, and the `participant` that a candidate stands for.
-
-        The addressee is the nearest other speaker, looking back first.
-        """
-        names = [name for name in dict.fromkeys(speakers) if name]
-        numbers = {name: number for number, name in enumerate(names)}
-        by_token = np.array([numbers.get(name or "", NOBODY) for name in speakers])
-        spoken = np.flatnonzero(by_token != NOBODY)
-        turn_starts = spoken[np.diff(by_token[spoken], prepend=NOBODY) != 0]
-        self.turn = turn_starts.searchsorted(self.start, side="right")
-        self.speaker = by_token[self.start]
-        before = np.array([NOBODY, 1, *by_token[turn_starts]])
-        self.addressee = np.where(self.speaker == NOBODY, NOBODY, before[self.turn])
-        self.is_group = len(names) > 2
-        self.named = self._named_speakers(names)
-        self.is_quoted = _quoted(self.words[:-1], turn_starts)[self.start]
+    def _add_turns(self, turns: Turns) -> None:
+        """`named` is the speaker whose name a candidate is; `participant` the one it stands for."""
+        self.turn = turns.number[self.start]
+        self.speaker = turns.speaker[self.start]
+        self.addressee = turns.addressee[self.start]
+        self.is_group = len(turns.names) > 2
+        names = SpeakerNames(turns.names, name_forms)
+        named = [names.find(phrase.text, phrase.stem) for phrase in self.phrases]
+        self.named = np.where(self.is_pronoun, NOBODY, named)
+        self.is_quoted = _quoted(self.words[:-1], turns.starts)[self.start]
         self.participant = np.select(
             [self.is_quoted, self.form == Form.FIRST, self.form == Form.SECOND],
             [self.named, self.speaker, self.addressee],
             self.named,
         )
-
-    def _named_speakers(self, names: list[str]) -> np.ndarray:
-        """The one speaker whose name a candidate is, or shares a word of its own with."""
-        owners: dict[str, set[int]] = {}
-        for number, name in enumerate(names):
-            phrase = describe(name.split() or [name])
-            first_name = phrase.text.split()[:1] if phrase.form == Form.NAME else []
-            for key in (phrase.text, phrase.stem, *first_name):
-                if not key.isdigit():
-                    owners.setdefault(key, set()).add(number)
-        found = [owners.get(p.text) or owners.get(p.stem, set()) for p in self.phrases]
-        named = np.array([min(owner) if len(owner) == 1 else NOBODY for owner in found])
-        return np.where(self.is_pronoun, NOBODY, named)
 
 
 def _quoted(words: np.ndarray, turn_starts: np.ndarray) -> np.ndarray:

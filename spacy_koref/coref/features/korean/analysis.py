@@ -4,19 +4,39 @@ from collections.abc import Collection
 
 import numpy as np
 from spacy.tokens import Doc
+from spacy.util import registry
 
 from ....korean.reference.referents import Kind
 from ....korean.tokens.morphemes import Morphemes
-from ...candidates import Candidate
-from ...clustering import choose_links
+from ...candidates import Listed, Source
 from ...links import Link
-from .cues import CueGroup, mention_cues, pair_cues
+from ..cues import CueGroup
+from ..protocol import Features, Gathered
+from .candidates import Candidate, gather
+from .chains import choose_links
+from .cues import mention_cues, pair_cues
 from .pairs import Pairs
 from .rules import apply_rules, gender_agreement
 from .table import MentionTable
 
 _RULE_ODDS = 3.0
 _GENDER_MISMATCH_ODDS = 0.1
+
+
+@registry.misc("spacy_koref.KoreanFeatures.v1")
+def make_korean_features() -> Features:
+    return korean_features
+
+
+def korean_features(
+    doc: Doc, *, sources: Collection[Source], listed: Listed, cues: Collection[CueGroup] | None
+) -> Gathered:
+    tokens = Morphemes(doc)
+    found = gather(doc, tokens, sources, listed)
+    extents = np.array([(candidate.start, candidate.end) for candidate in found])
+    return Gathered(
+        extents, Analysis(doc, tokens, found, cues) if found and cues is not None else None
+    )
 
 
 class Analysis:

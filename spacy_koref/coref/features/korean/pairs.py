@@ -3,8 +3,10 @@
 import numpy as np
 
 from ....korean.reference.referents import Case, Category, Kind
-from .table import NOBODY, MentionTable
-from .wording import match_words
+from ..pairs import latest
+from ..speakers import NOBODY
+from .table import MentionTable
+from .wording import Match, match_words
 
 _NEIGHBOURS = 2
 _SALIENT_FOR_NAMES = 6
@@ -22,11 +24,11 @@ class Pairs:
         everyone, salient = np.ones(table.size, dtype=bool), table.is_salient
         anaphoric = table.kind >= Kind.DEMONSTRATIVE
         unknown_name = (table.kind == Kind.NAME) & (table.category == Category.UNKNOWN)
-        worded = match_words(table)
+        recalling, recalled, matches = match_words(table).T
         quoted = np.flatnonzero(table.is_deictic & (table.quoted_speaker != NOBODY))
         askers = np.flatnonzero(anaphoric | (table.case == Case.COPULA) | table.is_person)
         parts = [
-            worded[:, :2],
+            np.stack([recalling, recalled], axis=1),
             latest(salient, everyone, _NEIGHBOURS),
             latest(salient & (table.kind != Kind.NUMERIC), salient, _SALIENT_FOR_NAMES),
             latest(anaphoric, salient, _SALIENT_FOR_ANAPHORS),
@@ -47,12 +49,12 @@ class Pairs:
         kept = np.ones(len(keys), dtype=bool)
         kept[rows[is_own_speech]] = False
         match = np.zeros(len(keys), dtype=np.int64)
-        weakest_first = np.argsort(-worded[:, 2], kind="stable")
-        match[rows[weakest_first]] = worded[weakest_first, 2]
+        weakest_first = np.argsort(-matches, kind="stable")
+        match[rows[weakest_first]] = matches[weakest_first]
         self.mention, nearness = np.divmod(keys[kept], table.size)
         self.antecedent = table.size - 1 - nearness
         same_text = table.text[self.mention] == table.text[self.antecedent]
-        self.match = np.where(same_text, 1, match[kept])
+        self.match = np.where(same_text, Match.SAME_TEXT, match[kept])
 
     def best(self, scores: np.ndarray) -> np.ndarray:
         """For each mention that has pairs, its best pair; the nearest wins a tie."""
@@ -63,11 +65,3 @@ class Pairs:
 def topic_of(table: MentionTable) -> int:
     """What the text is about: its first subject or topic. In an article that is its title."""
     return int(table.is_subject.argmax())
-
-
-def latest(askers: np.ndarray, offered: np.ndarray, count: int) -> np.ndarray:
-    """Pair each asking candidate with the last `count` offered before it."""
-    asking, available = np.flatnonzero(askers), np.flatnonzero(offered)
-    positions = available.searchsorted(asking)[:, None] - np.arange(1, count + 1)
-    rows, columns = np.nonzero(positions >= 0)
-    return np.stack([asking[rows], available[positions[rows, columns]]], axis=1)

@@ -5,12 +5,15 @@ from enum import IntEnum
 import numpy as np
 
 from ....korean.reference.referents import Case, Category, Gender, Kind
+from ..speakers import NOBODY
 from .pairs import Pairs, topic_of
-from .table import NOBODY, MentionTable
+from .table import MentionTable
 from .wording import Match
 
 
 class Rule(IntEnum):
+    """In order of precedence. Saved weights depend on the numbers: append only."""
+
     NONE = 0
     SAME_NAME = 1
     SHORT_NAME = 2

@@ -11,7 +11,7 @@ from .table import MentionTable
 
 
 class Match(IntEnum):
-    """From the strongest to the weakest."""
+    """From the strongest to the weakest. Saved weights depend on the numbers: append only."""
 
     NONE = 0
     SAME_TEXT = 1

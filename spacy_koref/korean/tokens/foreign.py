@@ -1,0 +1,21 @@
+"""Noticing a Doc that another tokenizer made."""
+
+import warnings
+
+from spacy.tokens import Doc
+
+from .tags import BLANK_TAG, is_sejong
+
+_SAMPLED = 40
+
+
+def warn_if_foreign(doc: Doc) -> None:
+    """Our tokenizer tags every token, but a few may have lost their tags to the retokenizer."""
+    tags = [token.tag_ for token in doc[:_SAMPLED] if not token.is_space]
+    tagged = [is_sejong(tag) for tag in tags if tag != BLANK_TAG]
+    if 2 * sum(tagged) < len(tagged):
+        warnings.warn(
+            "This Doc was made by another tokenizer: it lacks the morphemes and Sejong tags that "
+            "the pipeline reads, so its results will be poor. Pass its text instead.",
+            stacklevel=1,  # one place, so that Python shows it once and not for each component
+        )

@@ -12,12 +12,18 @@ vars:
 
 workflows:
   all:
+    - check
     - fetch
     - train-stock
     - measure
     - report
 
 commands:
+  - name: check
+    help: "Check that the packages which later steps need are installed"
+    script:
+      - "python ../projects/check.py matplotlib"
+
   - name: fetch
     help: "Download the corpora at their pinned commits"
     script:

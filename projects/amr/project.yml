@@ -17,6 +17,7 @@ vars:
 
 workflows:
   all:
+    - check
     - fetch
     - convert
     - train-default
@@ -27,6 +28,11 @@ workflows:
     - table
 
 commands:
+  - name: check
+    help: "Check that the packages which later steps need are installed"
+    script:
+      - "python ../check.py spacy-transformers"
+
   - name: fetch
     help: "Download the corpus at its pinned commit"
     script:

@@ -17,6 +17,7 @@ vars:
 
 workflows:
   all:
+    - check
     - fetch
     - convert
     - train-mentions
@@ -26,6 +27,11 @@ workflows:
     - table
 
 commands:
+  - name: check
+    help: "Check that the packages which later steps need are installed"
+    script:
+      - "python ../check.py spacy-transformers"
+
   - name: fetch
     help: "Download the corpora at their pinned commits"
     script:

@@ -29,6 +29,7 @@ directories: ["packages"]
 
 workflows:
   all:
+    - check
     - fetch
     - convert
     - train-syntax
@@ -46,6 +47,11 @@ workflows:
     - package
 
 commands:
+  - name: check
+    help: "Check that the packages which later steps need are installed"
+    script:
+      - "python ../check.py spacy-transformers --build ${vars.build}"
+
   - name: fetch
     help: "Download the corpora at their pinned commits"
     script:

@@ -20,6 +20,7 @@ vars:
 
 workflows:
   all:
+    - check
     - fetch
     - convert
     - train-klue
@@ -31,6 +32,11 @@ workflows:
     - table
 
 commands:
+  - name: check
+    help: "Check that the packages which later steps need are installed"
+    script:
+      - "python ../check.py spacy-transformers"
+
   - name: fetch
     help: "Download the two treebanks at their pinned commits"
     script:

@@ -21,6 +21,7 @@ vars:
 
 workflows:
   all:
+    - check
     - fetch
     - convert
     - train-small
@@ -29,6 +30,11 @@ workflows:
     - table
 
 commands:
+  - name: check
+    help: "Check that the packages which later steps need are installed"
+    script:
+      - "python ../check.py spacy-transformers"
+
   - name: fetch
     help: "Download the two corpora at their pinned commits"
     script:

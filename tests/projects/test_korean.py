@@ -43,6 +43,7 @@ def project(repository, deep, tmp_path_factory):
 
 def test_run_all_gives_a_packaged_and_scored_pipeline(project):
     (packaged,) = project.glob("packages/*/*/*/config.cfg")
+    assert "NOTICE of Kiwi" in (packaged.parent / "LICENSES_SOURCES").read_text(encoding="utf8")
     nlp = spacy.load(packaged.parent)
     assert nlp.pipe_names == ["tok2vec", "parser", "ner", "mentions", "coref", "amr"]
     assert nlp("서울에 간다.").has_annotation("DEP")

@@ -1,12 +1,16 @@
 """projects/ner on the samples."""
 
 import json
+import re
 import shutil
 
 import numpy as np
 import pytest
 import spacy
+from spacy.tokens import Doc, DocBin
 from weasel.util import load_project_config
+
+from spacy_koref.corpora import read_conll2003
 
 
 @pytest.fixture
@@ -41,18 +45,45 @@ def read_scores():
         return json.load(file)
 
 
-def test_all_trains_and_scores_both_models(run):
+def entities(docs):
+    return {(n, e.start, e.end, e.label_) for n, doc in enumerate(docs) for e in doc.ents}
+
+
+def f1(nlp, path):
+    golds = list(read_conll2003(path, nlp.vocab))
+    found = entities(nlp(Doc(nlp.vocab, [token.text for token in gold])) for gold in golds)
+    return 200 * len(found & entities(golds)) / (len(found) + len(entities(golds)))
+
+
+def test_each_split_is_converted_from_its_own_file(run, repository):
+    run("fetch")
+    run("convert")
+    vocab = spacy.vocab.Vocab()
+    for split in ("train", "dev", "test"):
+        converted = DocBin().from_disk(f"corpus/conll2003/{split}.spacy").get_docs(vocab)
+        source = read_conll2003(repository / f"assets/samples/conll2003/{split}.txt", vocab)
+        assert [doc.text for doc in converted] == [doc.text for doc in source]
+
+
+def test_all_trains_and_scores_both_models(run, repository, tmp_path):
     before = read_scores()
-    # Twelve sentences can be memorised, but what they teach about others is chance.
-    seen = dict.fromkeys(("dev", "test"), "../../assets/downloads/conll2003/train.txt")
-    printed = run("all", crf_steps=60, stack_steps=100, dropout=0.1, **seen)
+    # Twelve sentences can be memorised, but what they teach about others is chance. So dev and test
+    # are those sentences, each with a label of its own, which gives each split another score.
+    train = repository / "assets/samples/conll2003/train.txt"
+    splits = {"dev": tmp_path / "dev.txt", "test": tmp_path / "test.txt"}
+    splits["dev"].write_text(re.sub("-MISC", "-DEV", train.read_text()))
+    splits["test"].write_text(re.sub("-(PER|LOC)", r"-TEST\1", train.read_text()))
+    paths = {split: str(path) for split, path in splits.items()}
+    printed = run("all", crf_steps=60, stack_steps=100, dropout=0.1, **paths)
     scores = read_scores()
     for name, steps in {"lstm-crf": 60, "stack-lstm": 100}.items():
         ours = scores["conll2003"].pop(name)
-        assert ours["steps"] == steps and ours["test"] > 80
+        nlp = spacy.load(f"training/conll2003/{name}/model-best")
+        measured = {split: f1(nlp, path) for split, path in splits.items()}
+        assert ours == pytest.approx({"steps": steps, **measured}, abs=0.01)
+        assert f1(nlp, train) > max(80, ours["dev"]) and ours["dev"] > ours["test"] > 0
         assert f"| {steps} | {ours['dev']:.2f} | {ours['test']:.2f} | 90." in printed
         del before["conll2003"][name]
-        nlp = spacy.load(f"training/conll2003/{name}/model-best")
         assert "Halden Freight" in [e.text for e in nlp("Halden Freight opens a depot.").ents]
     assert scores == before
 

@@ -1,16 +1,15 @@
 """Score the mention tagger, and each trained resolver on its mentions, as CODI-CRAC did."""
 
-import argparse
 import json
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import spacy
 from spacy.tokens import DocBin
 from spacy.training import Example
 
+from spacy_koref.cli.experiments import start
 from spacy_koref.coref.scoring import score_coref
 from spacy_koref.corpora.readers.gold_tokens import copy_tokens
 from spacy_koref.mentions.scoring import score_mentions
@@ -22,19 +21,12 @@ def percent(scores: dict[str, Any], key: str, names: Sequence[str]) -> dict[str,
     return {name: round(100 * scores[key.format(name)], 1) for name in names}
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("training", type=Path, help="holds a folder for each run")
-    parser.add_argument("corpus", type=Path, help="holds a .spacy file for each domain")
-    parser.add_argument("scores", type=Path, help="the JSON file to write")
-    parser.add_argument("--gpu-id", type=int, default=-1)
-    args = parser.parse_args(arguments)
+def main() -> None:
+    args = start(__doc__, corpus="a .spacy file for each domain")
     if not (tagger := args.training / "mentions/model-best").is_dir():
         sys.exit(f"error: there is no trained mention tagger at {tagger}")
     if not (paths := sorted(args.corpus.glob("*.spacy"))):
         sys.exit(f"error: there is no .spacy file in {args.corpus}")
-    if args.gpu_id >= 0:
-        spacy.require_gpu(args.gpu_id)
     nlp = spacy.load(tagger)
     as_paper = spacy.load(
         tagger, vocab=nlp.vocab, config={"components.mentions.model.balance": False}

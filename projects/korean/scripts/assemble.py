@@ -3,6 +3,7 @@
 import argparse
 import shutil
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 
 import spacy
@@ -53,6 +54,10 @@ def main() -> None:
     )
     shutil.rmtree(args.output, ignore_errors=True)
     nlp.to_disk(args.output)
+    # The encoder holds Kiwi's vectors. `spacy package` ships a file of this name.
+    kiwi = files("spacy_koref") / "pretrained/kiwi"
+    notices = [(kiwi / name).read_bytes() for name in ("NOTICE", "LICENSE.txt")]
+    (args.output / "LICENSES_SOURCES").write_bytes(b"\n".join(notices))
     trained_on = {
         path.stem: [doc.user_data[DOC_ID] for doc in DocBin().from_disk(path).get_docs(Vocab())]
         for path in sorted(args.corpus.glob("*/train/*.spacy"))

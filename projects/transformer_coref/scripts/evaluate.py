@@ -1,8 +1,6 @@
 """Score each run's last model from raw text, and put its row into the scores file."""
 
-import argparse
-import json
-import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +8,13 @@ import spacy
 import srsly
 
 from spacy_koref.annotation import DOC_ID
+from spacy_koref.cli.experiments import start, update_scores
 from spacy_koref.corpora.readers.training import create_corpus
 
 METRICS = ("muc", "b3", "ceafe", "conll")
 
 
+@cache
 def seen_by(base: str) -> dict[str, list[str]]:
     """The ids that the frozen components trained on. The bundle's include ECMT dev documents."""
     record = Path(spacy.load(base).path or "") / "training_ids.json.gz"
@@ -34,24 +34,6 @@ def measure(model: Path, corpus: Path, seen: dict[str, list[str]]) -> dict[str, 
     return row
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("training", type=Path, help="holds a folder for each run")
-    parser.add_argument("corpus", type=Path, help="holds a .spacy file for each corpus")
-    parser.add_argument("scores", type=Path, help="the JSON file to update")
-    parser.add_argument("--base", default="spacy_koref")
-    parser.add_argument("--gpu-id", type=int, default=-1)
-    args = parser.parse_args()
-    if args.gpu_id >= 0:
-        spacy.require_gpu(args.gpu_id)
-    models = sorted(args.training.glob("*/model-last"))
-    if not models:
-        sys.exit(f"error: there is no trained model in {args.training}")
-    scores = json.loads(args.scores.read_text(encoding="utf8")) if args.scores.exists() else {}
-    seen = seen_by(args.base)
-    scores |= {model.parent.name: measure(model, args.corpus, seen) for model in models}
-    args.scores.write_text(json.dumps(scores, indent=2) + "\n", encoding="utf8")
-
-
 if __name__ == "__main__":
-    main()
+    args = start(__doc__, corpus="a .spacy file for each corpus", base="spacy_koref")
+    update_scores(args, ["*/model-last"], lambda m: measure(m, args.corpus, seen_by(args.base)))

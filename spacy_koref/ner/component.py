@@ -1,12 +1,13 @@
 """The `koref_ner` component."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
 
 from ..annotation import TokenIndex
 from ..glue.model import TaskModel, get_shim
@@ -16,6 +17,10 @@ from .growth import add_label_weights
 from .tagging import UNKNOWN, Entity, write_entity
 
 _INSIDE, _OUTSIDE, _BEGIN = 1, 2, 3  # spaCy's ENT_IOB values
+
+Labelled = Sequence[tuple[int, int, str]]
+# From a Doc, the model's (start, end, label) entities and its labels, to the entities to write.
+EntityRules = Callable[[Doc, Labelled, Container[str]], Labelled]
 
 
 @Language.factory(
@@ -27,15 +32,35 @@ _INSIDE, _OUTSIDE, _BEGIN = 1, 2, 3  # spaCy's ENT_IOB values
             "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
         },
         "scorer": {"@scorers": "spacy_koref.EntityScorer.v1"},
+        "rules": None,
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
-def make_ner(nlp: Language, name: str, model: TaskModel, scorer: Scorer | None) -> "EntityTagger":
-    return EntityTagger(nlp.vocab, model, name, scorer)
+def make_ner(
+    nlp: Language,
+    name: str,
+    model: TaskModel,
+    scorer: Scorer | None,
+    rules: EntityRules | None = None,
+) -> "EntityTagger":
+    """`rules` correct what the model finds. They play no part in training."""
+    return EntityTagger(nlp.vocab, model, name, scorer, rules=rules)
 
 
 class EntityTagger(TaskPipe):
     """Finds entities. Those already on the Doc, as from an entity ruler, are kept."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: TaskModel,
+        name: str,
+        scorer: Scorer | None,
+        *,
+        rules: EntityRules | None = None,
+    ) -> None:
+        super().__init__(vocab, model, name, scorer)
+        self.rules = rules
 
     def add_label(self, label: str) -> int:
         """Add a label and keep what has been learnt. Returns 1 if it is new, as spaCy's do."""
@@ -106,11 +131,14 @@ class EntityTagger(TaskPipe):
         columns: Any = doc.to_array(["ENT_IOB", "ENT_TYPE"]).reshape(-1, 2)
         taken = (columns[:, 1] != 0).tolist()
         columns[columns[:, 1] == 0, 0] = _OUTSIDE
-        labels = [self.vocab.strings.add(label) for label in self.labels]
-        blank = is_blank(doc).tolist()
-        for start, end, label in prediction:
+        labels = self.labels
+        entities: Labelled = [(start, end, labels[label]) for start, end, label in prediction]
+        if self.rules is not None:
+            entities = self.rules(doc, entities, labels)
+        add, blank = self.vocab.strings.add, is_blank(doc).tolist()
+        for start, end, label in entities:
             start, end = start + blank[start], end - blank[end - 1]
             if start < end and not any(taken[start:end]):
-                columns[start:end, 0], columns[start:end, 1] = _INSIDE, labels[label]
+                columns[start:end, 0], columns[start:end, 1] = _INSIDE, add(label)
                 columns[start, 0] = _BEGIN
         doc.from_array(["ENT_IOB", "ENT_TYPE"], columns)

@@ -24,6 +24,7 @@ def join(stages: Path, amr: Path, ner: Path) -> Language:
     components = dict(config["components"])
     for name, stage in apart.items():
         components[name] = stage.config.interpolate()["components"][name]
+    components["ner"]["rules"] = {"@misc": "spacy_koref.KoreanEntityRules.v1"}
     settings = {**config["nlp"], "pipeline": [*trained.pipe_names, "amr"]}
     nlp = spacy.util.load_model_from_config(
         {"nlp": settings, "components": components}, auto_fill=True

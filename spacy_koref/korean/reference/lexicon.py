@@ -1,9 +1,6 @@
 """Closed word classes that coreference depends on. The lists are model-written."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from ..wordlist import words as _words
 
 # Pronouns, by lemma. English ones are here so that speakers work in English dialogue too.
 FIRST_PERSON = _words("나 내 저 제 소인 소생 본인 짐 i me my mine myself")
@@ -84,6 +81,19 @@ SURNAMES = _words(
     남 심 노 하 곽 성 차 주 우 구 민 나 진 지 엄 채 원 천 방 공 현 함 변 염 여 추 도 소 석 선
     설 마 길 연 위 표 명 기 반 라 왕 금 옥 육 인 맹 제 모 탁 국 어 은 편 용 예 봉 경 피 남궁
     황보 제갈 선우 독고 사공"""
+)
+# The syllables that given names of two syllables commonly start and end with.
+GIVEN_NAME_STARTS = (
+    "가갑강건경계관광교구국권규근금기길나난남노다단달대덕도동두라래로루리린마만맹명모무문미민범병보복"
+    "봄봉부비빛사산삼상새서석선설성세소솔송수숙순슬승시신아안애양여연영예오옥온완요용우욱운웅원유윤율"
+    "은을응의이익인일자장재정제조종주준중지진찬창채천철청초춘충치태택판평필하학한해행향헌혁현형혜호홍"
+    "화환효후훈휘흥희"
+)
+GIVEN_NAME_ENDS = (
+    "갑강건걸결겸경곤관광교구국권규균근금기길나남녀늘단담대덕도돈동두득라락란람랑래량련렬령례로록룡루"
+    "류륜률름리린림만명모목무묵문미민배백범별병보복봄봉분비빈산삼상서석선설섭성세솔송수숙순술슬승식신"
+    "실심아안애양언업엽연열영예오옥온완용우욱운웅원월유윤율은음의이익인일임자재정제조종주준중지직진찬"
+    "창채천철춘충탁태택표필하학한해행향헌혁현협형혜호홍화환회효후훈휘흠흥희"
 )
 # Syllables that lean to one gender in given names, at the end and at the start.
 MALE_NAME_ENDINGS = frozenset(

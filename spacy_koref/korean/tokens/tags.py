@@ -4,6 +4,9 @@ from functools import cache
 
 from spacy.parts_of_speech import IDS
 
+# start, end, tags joined by "+", morphemes joined by "+", whether it starts a sentence
+Piece = tuple[int, int, str, str, bool]
+
 BLANK_TAG = "_SP"
 
 # Tags that can end a noun phrase.

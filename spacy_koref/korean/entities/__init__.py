@@ -1,0 +1,1 @@
+"""Entities that their form decides, laid over those that a model found."""

@@ -1,0 +1,76 @@
+"""Dates and clock times, and the numbers that only look like them."""
+
+import re
+
+from ..tokens.forms import CASE_NUMBER, DATE, TIME
+from ..wordlist import words
+from .sheet import Sheet
+
+_DATE = re.compile(rf"(?=[0-9]){DATE}", re.VERBOSE)
+_TIME = re.compile(rf"(?=[0-9]){TIME}(?:[ ]?(?i:[ap]m)(?![A-Za-z]))?")
+_TIMES_OF_DAY = words("오전 오후 새벽 아침 낮 저녁 밤 AM PM am pm")
+# Verses, ratios and scores are written as times are.
+_BEFORE_RATIO = re.compile(
+    r"(?:복음|[세굽위수명]기|[마야]서|시편|잠언|비율|축척|스코어|점수|세트)[은는이가을를]? $"
+)
+_AFTER_RATIO = re.compile(r"의? ?(?:비율|축척|승|패|으?로 (?:이[겼기긴겨]|졌|꺾|승|패|앞|희석|섞))")
+_IDENTIFIER = re.compile(
+    rf"""(?=[0-9+(])(?:{CASE_NUMBER}|(?<![0-9A-Za-z])(?<![0-9][.,])(?:
+        (?:\+[0-9]{{1,3}}[-. ]?[0-9]{{1,2}}|\(?0[0-9]{{1,3}})
+            (?:\)[ ]?|[-. ])?[0-9]{{3,4}}[-. ]?[0-9]{{4}}
+        |[0-9]{{2,3}}[가나다라마거너더러머버서어저고노도로모보소오구누두루무부수우바사아자하허]
+            [ ]?[0-9]{{4}}(?![년원명개])
+        |(?P<groups>[0-9]{{1,8}}(?:-[0-9*xX○]{{1,8}}){{1,4}})
+        |[0-9]{{10,}}(?![ ]?[원명개])
+    )(?![0-9]))""",
+    re.VERBOSE,
+)
+_MARKER = re.compile(r"(?m)(?:^[ ]{0,20}|(?<=[.?!] ))(\([0-9]{1,2}\)|[0-9]{1,2}\))(?= )")
+_DISEASE = re.compile(r"(?:코로나|(?i:covid))[- ]?(19)(?![0-9])")
+_SHARES = re.compile(
+    r"(?:주식|[통선]주|신주) ([0-9,]+주)|(?<![0-9,])([0-9][0-9,]{2,12}주)(?![년간일기차째])"
+)
+
+
+def mark_numbers(sheet: Sheet) -> None:
+    text = sheet.text
+    for found in _IDENTIFIER.finditer(text):
+        start, end = sheet.tokens(*found.span())
+        if not (found["groups"] and _is_range_or_date(found[0], sheet.forms[end], sheet.tags[end])):
+            sheet.put(start, end)
+    for pattern in (_MARKER, _DISEASE):
+        for found in pattern.finditer(text):
+            start, end = sheet.tokens(*found.span(1))
+            if all(sheet.label(index) in ("", "QT", "DT", "TI") for index in range(start, end)):
+                sheet.put(start, end)
+    for found in _SHARES.finditer(text):
+        start, end = sheet.tokens(*found.span(found.lastindex or 0))
+        if sheet.label(start) == "DT":
+            sheet.put(start, end, "QT")
+    for found in _DATE.finditer(text):
+        start, end = sheet.tokens(*found.span())
+        sheet.put(start - (sheet.forms[start - 1] == "지난"), end, "DT")
+    for found in _TIME.finditer(text):
+        start, end = sheet.tokens(*found.span())
+        is_named = sheet.forms[start - 1] in _TIMES_OF_DAY
+        if is_named or not _is_ratio(found):
+            sheet.put(start - is_named, end, "TI")
+        elif sheet.label(start) in ("DT", "TI"):
+            sheet.put(start, end, "QT")
+
+
+def _is_range_or_date(number: str, next_form: str, next_tag: str) -> bool:
+    """10-15, 1592-1598, 3000-5000원 and 4-4-2 identify nothing."""
+    groups = number.split("-")
+    if len("".join(groups)) < 7 or _DATE.fullmatch(number):
+        return True
+    if len(groups) > 2 or not groups[1].isdecimal() or groups[1][0] == "0":
+        return False
+    has_unit = next_tag in ("NNB", "NR") and next_form not in ("호", "번")
+    return has_unit or (len(groups[0]) <= 4 and 0 < int(groups[1]) - int(groups[0]) < 120)
+
+
+def _is_ratio(found: re.Match[str]) -> bool:
+    text, start = found.string, found.start()
+    before = _BEFORE_RATIO.search(text[max(start - 6, 0) : start])
+    return bool(before or _AFTER_RATIO.match(text, found.end()))

@@ -23,30 +23,6 @@ Labelled = Sequence[tuple[int, int, str]]
 EntityRules = Callable[[Doc, Labelled, Container[str]], Labelled]
 
 
-@Language.factory(
-    "koref_ner",
-    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
-    default_config={
-        "model": {
-            "@architectures": "spacy_koref.LSTMCRF.v1",
-            "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
-        },
-        "scorer": {"@scorers": "spacy_koref.EntityScorer.v1"},
-        "rules": None,
-    },
-    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
-)
-def make_ner(
-    nlp: Language,
-    name: str,
-    model: TaskModel,
-    scorer: Scorer | None,
-    rules: EntityRules | None = None,
-) -> "EntityTagger":
-    """`rules` correct what the model finds. They play no part in training."""
-    return EntityTagger(nlp.vocab, model, name, scorer, rules=rules)
-
-
 class EntityTagger(TaskPipe):
     """Finds entities. Those already on the Doc, as from an entity ruler, are kept."""
 

@@ -68,18 +68,26 @@ def make_parser(
             "tok2vec": {"@architectures": "spacy_koref.MorphemeEncoder.v1"},
         },
         "scorer": {"@scorers": "spacy_koref.EntityScorer.v1"},
+        "rules": None,
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
-def make_ner(nlp: Language, name: str, model: Model, scorer: Scorer | None) -> "EntityTagger":
+def make_ner(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Scorer | None,
+    rules: Callable[..., Any] | None = None,
+) -> "EntityTagger":
     """An entity tagger, which keeps the entities that a Doc already has.
 
     model: `LSTMCRF` or `StackLSTM`.
     scorer: scores the component in `nlp.evaluate`, or None for no scores.
+    rules: correct what the model finds, as `KoreanEntityRules` do. They play no part in training.
     """
     from .ner.component import EntityTagger
 
-    return _joined(nlp, EntityTagger(nlp.vocab, model, name, scorer))
+    return _joined(nlp, EntityTagger(nlp.vocab, model, name, scorer, rules=rules))
 
 
 @Language.factory(

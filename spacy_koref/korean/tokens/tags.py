@@ -4,6 +4,9 @@ from functools import cache
 
 from spacy.parts_of_speech import IDS
 
+# start, end, tags joined by "+", morphemes joined by "+", whether it starts a sentence
+Piece = tuple[int, int, str, str, bool]
+
 BLANK_TAG = "_SP"
 
 # Tags that can end a noun phrase.
@@ -33,6 +36,11 @@ _POS_OF = {tag: pos for pos, tags in _TAGS_OF.items() for tag in tags.split()}
 
 def first_tag(tag: str) -> str:
     return tag.partition("+")[0]
+
+
+def is_sejong(tag: str) -> bool:
+    """Kiwi's tags for unknown words and foreign scripts, which have no part of speech, count."""
+    return first_tag(tag) in _POS_OF or first_tag(tag) in ("SL", "SH", "UN")
 
 
 @cache

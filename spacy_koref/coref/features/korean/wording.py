@@ -10,7 +10,7 @@ from ....korean.reference.referents import Category, Kind, Referent
 
 
 class Match(IntEnum):
-    """From the strongest to the weakest."""
+    """From the strongest to the weakest. Saved weights depend on the numbers: append only."""
 
     NONE = 0
     SAME_TEXT = 1

@@ -108,13 +108,15 @@ def make_mentions(
 ) -> "MentionTagger":
     """A tagger of nested mentions, which writes `doc.spans["mentions"]`.
 
-    model: `BracketTagger`.
+    model: `BracketTagger` or `HeadTagger`.
     scopes: the training corpora's scopes whose mentions are written, or None for all.
     scorer: scores the component in `nlp.evaluate`, or None for no scores.
     """
     from .mentions.component import MentionTagger
+    from .mentions.heads import BY_HEAD, HeadTagger
 
-    return _joined(nlp, MentionTagger(nlp.vocab, model, name, scorer, scopes=scopes))
+    tagger = HeadTagger if model.attrs.get(BY_HEAD) else MentionTagger
+    return _joined(nlp, tagger(nlp.vocab, model, name, scorer, scopes=scopes))
 
 
 @Language.factory(
@@ -166,7 +168,8 @@ def make_coref(
 ) -> "CoreferenceResolver":
     """A neural resolver, which writes chains to `doc.spans["coref_clusters_1"]`, `_2` and so on.
 
-    model: `AntecedentRanker` or `MentionPointer`.
+    model: `AntecedentRanker`, `MentionPointer` or `JointResolver`. The last also finds dropped
+        subjects and the speakers of quotations, and has Korean features of its own.
     candidates: where candidates come from: the "mentions" in `doc.spans[mentions_key]`, the
         "entities", and the noun "phrases" of the parse.
     mentions_key: the span group to read mentions from.
@@ -178,8 +181,9 @@ def make_coref(
         None is `EnglishFeatures` in an English pipeline, and `KoreanFeatures` in any other.
     """
     from .coref.component import CoreferenceResolver
+    from .coref.joint.component import JointResolver
 
-    resolver = CoreferenceResolver(
+    resolver = (JointResolver if model.attrs.get("is_joint") else CoreferenceResolver)(
         nlp.vocab,
         model,
         name,

@@ -70,7 +70,9 @@ def _replaceable(cluster: Cluster, sentences: np.ndarray) -> Iterator[tuple[Pron
     pronouns = [find_pronoun(mention) for mention in chain]
     if not any(pronouns) or not (description := describe(main := cluster.main)):
         return
-    sureness = {(m.start, m.end): 1.0 if p is None else p for m, p in zip(cluster, cluster.confidences)}
+    sureness = {
+        (m.start, m.end): 1.0 if p is None else p for m, p in zip(cluster, cluster.confidences)
+    }
     base, whole = description.span, with_conjuncts(main, description.span)
     nouns = [mention for mention, pronoun in zip(chain, pronouns) if not pronoun]
     starts = {noun.start for noun in nouns}

@@ -64,7 +64,10 @@ class _Chain:
         main = find_main(mentions, names)
         self.name = find_name(main, names)
         self.main = self.extents.index((main.start, main.end))
-        self.scores, self.confidences = _per_mention(group, SCORES), _per_mention(group, CONFIDENCES)
+        self.scores, self.confidences = (
+            _per_mention(group, SCORES),
+            _per_mention(group, CONFIDENCES),
+        )
 
     def view(self) -> Cluster:
         group, speaker = self.group, self.group.attrs.get(SPEAKER)

@@ -113,7 +113,9 @@ class Reading:
         starts = np.concatenate([gold.start for gold in golds])[rows]
         _, earliest, latest, end = self.places.select(rows)
         first = starts + self.shift[rows]
-        fits = (starts != UNKNOWN) & (earliest <= first) & (first <= latest) & (end - first <= REACH)
+        fits = (
+            (starts != UNKNOWN) & (earliest <= first) & (first <= latest) & (end - first <= REACH)
+        )
         own = edges.starts[self.index(np.arange(len(rows))), :, self.index(scopes[rows])]
         distances = self.index(np.where(fits, end - 1 - first, UNKNOWN))
         return loss + cross_entropy(own, distances, ignore_index=UNKNOWN, reduction="sum") / 2

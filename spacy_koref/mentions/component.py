@@ -49,7 +49,7 @@ class MentionTagger(TaskPipe):
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
         scopes, most, lost, total = set(self.labels), 1, 0, 0
         for example in examples:
-            if _marks_mentions(example.reference) and len(example.predicted):
+            if marks_mentions(example.reference) and len(example.predicted):
                 scopes.add(get_scope(example.reference))
                 aligned, unaligned = _align(example)
                 most = max(most, int(count_brackets(aligned, len(example.predicted)).max()))
@@ -64,7 +64,7 @@ class MentionTagger(TaskPipe):
 
     def _prepare_gold(self, example: Example) -> tuple[np.ndarray, np.ndarray] | None:
         doc, gold = example.predicted, example.reference
-        if not _marks_mentions(gold):
+        if not marks_mentions(gold):
             return None
         aligned, unaligned = _align(example)
         counts = count_brackets(aligned, len(doc))
@@ -88,7 +88,7 @@ class MentionTagger(TaskPipe):
         doc.spans[MENTIONS_KEY] = [Span(doc, *extent, label=labels[extent]) for extent in ordered]
 
 
-def _marks_mentions(gold: Doc) -> bool:
+def marks_mentions(gold: Doc) -> bool:
     return has_coreference(gold) and get_scope(gold) != LINKS_ONLY
 
 

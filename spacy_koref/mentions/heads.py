@@ -9,7 +9,7 @@ from spacy.training import Example
 from spacy.util import registry
 from torch import Tensor, nn
 
-from ..annotation import FULL_SCOPE, MENTIONS_KEY, get_mentions, get_scope
+from ..annotation import MENTIONS_KEY, get_scope
 from ..encoders.discourse import BY_HEAD, UNKNOWN, Marked, Reading, mark_mentions
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision

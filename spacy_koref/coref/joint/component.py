@@ -70,7 +70,10 @@ class JointResolver(CoreferenceResolver):
             pair = None
             if document := self._document(doc, listed):
                 setting, scope = document.setting, self._label_index(get_scope(gold))
-                pair = document, read_gold(doc, gold, setting.survey.places, setting.speakers, scope)
+                pair = (
+                    document,
+                    read_gold(doc, gold, setting.survey.places, setting.speakers, scope),
+                )
             _prepared[gold] = fingerprint, pair
         return _prepared[gold][1]
 

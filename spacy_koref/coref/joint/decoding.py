@@ -49,7 +49,9 @@ def find_entities(found: Resolution, *, threshold: float, filter_mentions: bool)
             chains[sets.find(other)] += probability
         own = sets.find(node)
         for chain, probability in sorted(chains.items(), key=lambda each: -each[1]):
-            if probability < threshold or ((chain != own or len(chains) == 1) and join(node, chain)):
+            if probability < threshold or (
+                (chain != own or len(chains) == 1) and join(node, chain)
+            ):
                 linked.update([node] * (probability >= threshold))
                 break
     members = defaultdict(list)

@@ -68,7 +68,9 @@ def read_gold(doc: Doc, gold: Doc, places: Places, speakers: list[str], scope: i
     is_marked = np.where(entities == UNKNOWN, UNKNOWN, entities >= 0)
     names = _name_tokens(gold, index, places, found, [mentions for mentions, _ in groups])
     is_complete = get_scope(gold) == FULL_SCOPE
-    return Gold(Marked(scope, is_marked, starts), entities, np.array(own), types, names, is_complete)
+    return Gold(
+        Marked(scope, is_marked, starts), entities, np.array(own), types, names, is_complete
+    )
 
 
 def _characters(span: Span) -> tuple[int, int]:
@@ -87,7 +89,9 @@ def _name_tokens(
     if (names := get_names(gold)) is None:
         return wanted
     for chain in chains:
-        letters = {c for m in chain if (m.start, m.end) in names for c in names[m.start, m.end].text}
+        letters = {
+            c for m in chain if (m.start, m.end) in names for c in names[m.start, m.end].text
+        }
         for mention in chain:
             name = names.get((mention.start, mention.end))
             may_be_short = name is None and len(letters & set(mention.text) - {" "}) > 1

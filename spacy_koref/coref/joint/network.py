@@ -45,7 +45,12 @@ def build_joint_resolver(
     if min(rounds, depth) < 1:
         raise ValueError("rounds and depth must be at least 1.")
     factory = partial(
-        JointNetwork, width=width, depth=depth, pair_width=pair_width, rounds=rounds, dropout=dropout
+        JointNetwork,
+        width=width,
+        depth=depth,
+        pair_width=pair_width,
+        rounds=rounds,
+        dropout=dropout,
     )
     model = task_model("joint_resolver", tok2vec, factory, precision)
     model.attrs["is_joint"] = True
@@ -128,7 +133,9 @@ class JointNetwork(nn.Module):
         links = choices[graph.choices.node, graph.choices.column].cpu().numpy()
         columns = [
             1 - choices[:, NOT_A_REFERENCE],
-            take(_with_blank_row(take(reading.scores, rows)[:, :-1].amax(1).sigmoid()), graph.source),
+            take(
+                _with_blank_row(take(reading.scores, rows)[:, :-1].amax(1).sigmoid()), graph.source
+            ),
             take(_with_blank_row(graph.edges.names.sigmoid()), graph.source),
         ]
         node_cuts = np.cumsum([nodes.size for nodes in graph.nodes])[:-1]
@@ -188,7 +195,11 @@ class JointNetwork(nn.Module):
         within = np.arange(len(owners)) + (starts - offsets_of(lengths))[owners]
         inside = tokens.new_zeros(len(rows), tokens.shape[1])
         inside = inside.index_add(0, reading.index(owners), take(tokens, within))
-        parts = take(reading.vectors, rows), take(tokens, starts), inside / reading.index(lengths)[:, None]
+        parts = (
+            take(reading.vectors, rows),
+            take(tokens, starts),
+            inside / reading.index(lengths)[:, None],
+        )
         traits = reading.index(np.concatenate([node_traits(nodes) for nodes in tables])).long()
         vectors = self(*(take(_with_blank_row(part), source) for part in parts), traits)
         return _Graph(rows, edges, source, tables, pairs, choices, vectors)
@@ -213,7 +224,9 @@ class JointNetwork(nn.Module):
         masks = [torch.as_tensor(~m[scored], device=rounds[0].device) for m in (is_open, is_right)]
         total = rounds[0].new_zeros(())
         for scores in rounds:
-            everything, right = (take(scores, scored).masked_fill(m, -1e4).logsumexp(1) for m in masks)
+            everything, right = (
+                take(scores, scored).masked_fill(m, -1e4).logsumexp(1) for m in masks
+            )
             total = total + (everything - right).sum() * (1 if scores is rounds[-1] else 0.5)
         return total
 

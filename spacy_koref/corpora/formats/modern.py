@@ -83,9 +83,13 @@ def _as_doc(document: dict[str, Any], vocab: Vocab, losses: Counter[str] | None)
     return doc
 
 
-def _entity(entity: dict[str, Any], closings: dict[int, int], losses: Counter[str] | None) -> _Entity:
+def _entity(
+    entity: dict[str, Any], closings: dict[int, int], losses: Counter[str] | None
+) -> _Entity:
     quotes = [(start, closings[start]) for start in entity["quotes"] if start in closings]
-    record(losses, "quotations dropped for want of a closing mark", len(entity["quotes"]) - len(quotes))
+    record(
+        losses, "quotations dropped for want of a closing mark", len(entity["quotes"]) - len(quotes)
+    )
     mentions, dropped = ([tuple(each) for each in entity[key]] for key in ("mentions", "dropped"))
     return _Entity(entity["type"], entity["name"], entity["speaker"], mentions, dropped, quotes)
 

@@ -4,9 +4,7 @@ import re
 from typing import NamedTuple
 
 _FAMILY_OF = {
-    mark: family
-    for family, marks in enumerate(['"“”＂', "'‘’", "「」", "『』"])
-    for mark in marks
+    mark: family for family, marks in enumerate(['"“”＂', "'‘’", "「」", "『』"]) for mark in marks
 }
 _DOUBLE, _SINGLE = 0, 1
 _MARK = re.compile(f"[{''.join(_FAMILY_OF)}]")
@@ -74,4 +72,6 @@ def _surely_opens(text: str, at: int) -> bool:
     if text[at] in "”’" or not before.isspace() or not after.strip():
         return False
     # A space often strays before a closing mark: 좋다. "고 말했다.
-    return before == "\n" or not re.match(r"(?:이?라|하)?(?:고|며|면서|는)\s", text[at + 1 : at + 6])
+    return before == "\n" or not re.match(
+        r"(?:이?라|하)?(?:고|며|면서|는)\s", text[at + 1 : at + 6]
+    )

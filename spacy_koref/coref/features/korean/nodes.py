@@ -44,7 +44,10 @@ class Setting:
         self.turn_speakers = [numbers[turn.label_] for turn in turns] or [0]
         starts = np.array([turn.start for turn in turns], dtype=np.int64)
         self.turn_of = np.maximum(starts.searchsorted(np.arange(len(doc)), side="right") - 1, 0)
-        self.sentence_of, self.line_of = np.array(self.tokens.sentences), np.array(self.tokens.lines)
+        self.sentence_of, self.line_of = (
+            np.array(self.tokens.sentences),
+            np.array(self.tokens.lines),
+        )
         self.heads = np.array(self.tokens.heads)
         self._owners: dict[str, int] = {}
         for label, number in numbers.items() if turns else ():
@@ -59,7 +62,9 @@ class Setting:
             referent = describe(self.tokens, start, end)
             name = "".join(referent.name)
             strings = referent.text, referent.head, name, name and surname(referent.name)
-            owners = [self._owners.get(each, NOBODY) for each in (referent.text, name, referent.head)]
+            owners = [
+                self._owners.get(each, NOBODY) for each in (referent.text, name, referent.head)
+            ]
             wording = Wording(
                 *referent[:4],
                 case_of(self.tokens, end),

@@ -8,6 +8,7 @@ vars:
   gpu: -1
   configs: "../../configs"
   downloads: "../../assets/downloads"
+  modern: "../../assets/modern"
   # The teacher's base: a model of the Hugging Face hub, or a folder. It needs the extra
   # `transformers`.
   transformer: "FacebookAI/xlm-roberta-base"
@@ -58,6 +59,7 @@ commands:
       - >-
         python -m spacy_koref.corpora.fetch ../sources.json ${vars.downloads}
         klue-ner klue-dp ecmt koconovel korean-amr kowiki
+      - "python -m spacy_koref.corpora.restore ${vars.modern} ${vars.downloads}/modern"
 
   - name: convert
     help: "Convert the corpora to .spacy files, and report what does not fit our tokens"
@@ -71,6 +73,7 @@ commands:
     outputs:
       - "corpus/syntax"
       - "corpus/coref/dev"
+      - "corpus/coref/test"
       - "corpus/amr"
 
   - name: train-syntax

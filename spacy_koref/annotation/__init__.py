@@ -15,6 +15,7 @@ MENTIONS_KEY = "mentions"
 SPEAKERS_KEY = "speakers"
 CLUSTER_PREFIX = "coref_clusters_"
 DOC_ID = "id"
+GENRE = "genre"
 FULL_SCOPE = "all"
 # A gold Doc of this scope says which of its mentions corefer, but not what is a mention.
 LINKS_ONLY = "links"

@@ -8,6 +8,8 @@ from spacy.vocab import Vocab
 
 from ..annotation import DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, get_spans, set_clusters, set_speakers
 from ..annotation.graphs import Record, get_penman, set_record
+from ..annotation.references import DROPPED_KEY, QUOTES_KEY, Reference, set_references
+from ..coref.references import dropped_subjects, quotes
 from ..coref.resolved import resolved_text
 from ..coref.views import coref_clusters
 from ..corpora.errors import FilePath
@@ -51,7 +53,27 @@ def to_record(doc: Doc) -> dict[str, Any]:
             }
             for chain in coref_clusters(doc)
         ],
+        **_references(doc),
     }
+
+
+def _references(doc: Doc) -> dict[str, Any]:
+    """A key is there only if the resolver looks for such things."""
+
+    def mention(span: Span | None) -> dict[str, Any] | None:
+        return None if span is None else _extent(span)
+
+    found = {
+        DROPPED_KEY: [
+            _extent(s.predicate, antecedent=mention(s.antecedent), speaker=s.speaker, score=s.score)
+            for s in dropped_subjects(doc)
+        ],
+        QUOTES_KEY: [
+            _extent(quote.span, speaker=mention(quote.speaker), name=quote.name, score=quote.score)
+            for quote in quotes(doc)
+        ],
+    }
+    return {key: parts for key, parts in found.items() if key in doc.spans}
 
 
 def _extent(span: Span, **more: Any) -> dict[str, Any]:
@@ -121,6 +143,18 @@ def _from_record(record: dict[str, Any], vocab: Vocab) -> Doc:
     doc.spans[MENTIONS_KEY] = [span(mention) for mention in record["mentions"]]
     set_clusters(doc, [map(span, chain["mentions"]) for chain in record["chains"]])
     set_speakers(doc, [(turn["start"], turn["end"], turn["speaker"]) for turn in record["turns"]])
+    if DROPPED_KEY in record:
+        subjects = [
+            Reference(span(s), s["antecedent"] and span(s["antecedent"]), s["speaker"], s["score"])
+            for s in record[DROPPED_KEY]
+        ]
+        set_references(doc, DROPPED_KEY, subjects)
+    if QUOTES_KEY in record:
+        said = [
+            Reference(span(q), q["speaker"] and span(q["speaker"]), score=q["score"])
+            for q in record[QUOTES_KEY]
+        ]
+        set_references(doc, QUOTES_KEY, said)
     for sentence in record["sentences"]:
         if "amr" in sentence:
             penman.parse(sentence["amr"])

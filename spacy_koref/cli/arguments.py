@@ -10,9 +10,10 @@ from ..batch.sources import INPUT_FORMATS
 _Add = Callable[..., object]
 # The keys of `corpora.FORMATS`, which cannot be imported without spaCy.
 CORPUS_FORMATS = (
-    "conll2003, conll2012, conllu, jsonlines, klue-dp, klue-ner, koconovel, penman, "
+    "conll2003, conll2012, conllu, jsonlines, klue-dp, klue-ner, koconovel, modern, penman, "
     "universal-anaphora, wikiextractor"
 )
+CHAIN_FORMATS = ("conllu", "conll2012", "jsonlines", "universal-anaphora")
 _ANALYZE_EPILOG = """\
 examples:
   koref analyze "김민준은 부산에서 태어났다. 그는 의사다."
@@ -47,6 +48,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         ("analyze", _analyze, "find the entities, parse, chains and AMR of a text or of files"),
         ("convert", _convert, "turn an annotated corpus into a .spacy file for training"),
         ("evaluate", _evaluate, "score a pipeline, or a file of predictions, against gold"),
+        ("predict", _predict, "write chains on a gold file's tokens, for the official scorers"),
     ]:
         # An abbreviation that works today would stop working when an option is added.
         add_arguments(
@@ -109,20 +111,32 @@ def _convert(parser: argparse.ArgumentParser) -> None:
 
 def _evaluate(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    _add_gold_and_predictions(add, "score")
+    add("--match", choices=("head", "exact"), default="head", help="of mentions (default: head)")
+    add("--singletons", action="store_true", help="count chains of one mention")
+    add("--unseen", action="store_true", help="leave out documents that the pipeline trained on")
+    add("--json", action="store_true", help="print one JSON object, with scores from 0 to 1")
+    _add_gold_options(add)
+
+
+def _predict(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    _add_gold_and_predictions(add, "take the chains from")
+    add("output", metavar="OUTPUT", help="the file to write")
+    add("--output-format", choices=CHAIN_FORMATS, help="default: the gold's, or else conllu")
+    _add_encoding(add)
+
+
+def _add_gold_and_predictions(add: _Add, verb: str) -> None:
     add("format", metavar="FORMAT", help=f"{CORPUS_FORMATS}, or docbin for .spacy")
     add("gold", metavar="GOLD", help="the annotated file or folder")
-    add("--predictions", metavar="FILE", help="score this file, and run no pipeline")
+    add("--predictions", metavar="FILE", help=f"{verb} this file, and run no pipeline")
     add(
         "--predictions-format",
         metavar="FORMAT",
         help="as above, or json for `koref analyze` (default: by the extension, else the gold's)",
     )
     _add_pipeline(add)
-    add("--match", choices=("head", "exact"), default="head", help="of mentions (default: head)")
-    add("--singletons", action="store_true", help="count chains of one mention")
-    add("--unseen", action="store_true", help="leave out documents that the pipeline trained on")
-    add("--json", action="store_true", help="print one JSON object, with scores from 0 to 1")
-    _add_gold_options(add)
 
 
 def _add_pipeline(add: _Add) -> None:

@@ -1,7 +1,6 @@
 """`koref evaluate`: score a pipeline, or a file of predictions, against gold."""
 
 import json
-import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable
@@ -10,29 +9,26 @@ from typing import Any
 
 import srsly
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.vocab import Vocab
-from tqdm import tqdm
 
 from .. import blank
 from ..amr.scoring import score_graphs
 from ..annotation import DOC_ID, get_mentions, has_coreference
 from ..annotation.graphs import get_records
+from ..annotation.references import DROPPED_KEY, QUOTES_KEY
 from ..batch.loading import load_pipeline, performs
-from ..batch.records import read_analyses
 from ..batch.settings import Pipeline
 from ..coref.scoring import score_coref
-from ..corpora.convert import read_corpus, without_particles
+from ..corpora.convert import without_particles
 from ..corpora.errors import CorpusError
 from ..corpora.files import blaming
-from ..corpora.formats import FORMATS
 from ..corpora.pairing import pair_up
-from ..corpora.readers.training import _unannotated
 from ..mentions.scoring import score_mentions
 from ..ner.scoring import score_entities
 from ..parser.scoring import score_attachment
 from .analyze import pipeline_of
+from .annotated import analyse, check_prediction_options, read_gold, read_predictions
 from .arguments import UsageError, say
 from .scores import as_table
 
@@ -44,16 +40,16 @@ _TASKS: dict[str, tuple[Callable[[Doc], Any], Callable[..., dict[str, Any]]]] = 
     "coref": (has_coreference, score_coref),
     "amr": (get_records, score_graphs),
 }
-_FORMAT_OF = {".spacy": "docbin", ".amr": "penman", ".penman": "penman"}
+# What not every resolver finds, by the prefix of its scores.
+_REFERENCES = {"dropped": DROPPED_KEY, "quotes": QUOTES_KEY}
 
 
 def run(args: Namespace) -> int:
     if args.predictions and (args.unseen or args.pipeline != Pipeline.name):
         raise UsageError("--predictions runs no pipeline, so --pipeline and --unseen do not apply.")
-    if args.predictions_format and not args.predictions:
-        raise UsageError("--predictions-format needs --predictions.")
+    check_prediction_options(args)
     korean, losses = blank(), Counter[str]()
-    golds = _read(args.format, args.gold, korean.vocab, losses, args, is_gold=True)
+    golds = read_gold(args, korean.vocab, losses, scope=args.scope, drop_syntax=args.drop_syntax)
     if args.trim_particles:
         golds = [without_particles(gold, korean.tokenizer(gold.text), losses) for gold in golds]
     if not (marked := _annotated_tasks(golds)):
@@ -67,7 +63,8 @@ def run(args: Namespace) -> int:
         raise ValueError(f"{system} has nothing of what the gold marks: {', '.join(marked)}.")
     for what, count in sorted(losses.items()):
         say(f"{what}: {count:,}")
-    if unscored := [task for task in marked if task not in offered]:
+    lacking = _lacking_references(examples)
+    if unscored := [task for task in marked if task not in offered] + list(lacking.values()):
         say(f"not scored, because there is no prediction for it: {', '.join(unscored)}")
     _warn_of_conventions(examples, tasks, korean)
     scores: dict[str, Any] = {"documents": len(examples)}
@@ -75,6 +72,7 @@ def run(args: Namespace) -> int:
         scores |= {"match": args.match, "singletons": args.singletons}
     for task in tasks:
         scores |= _TASKS[task][1](examples, match=args.match, singletons=args.singletons)
+    scores |= {name: None for name in scores if name.partition("_")[0] in lacking}
     print(json.dumps(scores, ensure_ascii=False) if args.json else as_table(scores))
     return 0
 
@@ -83,39 +81,19 @@ def _annotated_tasks(docs: list[Doc]) -> list[str]:
     return [task for task, (is_marked, _) in _TASKS.items() if any(map(is_marked, docs))]
 
 
-def _read(
-    format: str, path: str, vocab: Vocab, losses: Counter[str], args: Namespace, *, is_gold: bool
-) -> list[Doc]:
-    options = {"scope": args.scope, "drop_syntax": args.drop_syntax} if is_gold else {}
-    if format not in (names := [*sorted(FORMATS), "docbin", *([] if is_gold else ["json"])]):
-        raise UsageError(f"Unknown format {format!r}; choose from {', '.join(names)}")
-    if format == "json":
-        return list(read_analyses(path, vocab))
-    if format != "docbin":
-        return list(read_corpus(format, path, vocab, losses, args.encoding, **options))
-    if any(options.values()):
-        raise UsageError("A .spacy file has its scope and syntax from `koref convert`.")
-    files = sorted(Path(path).rglob("*.spacy")) if Path(path).is_dir() else [Path(path)]
-    return [doc for file in files for doc in _read_docbin(file, vocab)]
-
-
-def _read_docbin(path: Path, vocab: Vocab) -> list[Doc]:
-    with blaming(path):
-        data = path.read_bytes()
-    try:
-        return list(DocBin().from_bytes(data).get_docs(vocab))
-    except (ValueError, KeyError, TypeError) as error:
-        raise CorpusError(path, None, "not a .spacy file, or a damaged one") from error
+def _lacking_references(examples: list[Example]) -> dict[str, str]:
+    return {
+        name: key
+        for name, key in _REFERENCES.items()
+        if any(key in example.reference.spans for example in examples)
+        and not any(key in example.predicted.spans for example in examples)
+    }
 
 
 def _from_file(
     args: Namespace, golds: list[Doc], korean: Language, losses: Counter[str]
 ) -> tuple[list[Example], list[str]]:
-    suffix = Path(args.predictions).suffix
-    format = args.predictions_format or args.format
-    if not args.predictions_format and suffix != Path(args.gold).suffix:
-        format = {**_FORMAT_OF, ".conllu": "conllu", ".jsonl": "json"}.get(suffix, format)
-    found = _read(format, args.predictions, korean.vocab, losses, args, is_gold=False)
+    found = read_predictions(args, korean.vocab, losses)
     offered = _annotated_tasks(found)
     pairs = pair_up(found, golds, losses)
     if args.trim_particles:
@@ -131,12 +109,7 @@ def _from_pipeline(
 ) -> tuple[list[Example], list[str]]:
     nlp = load_pipeline(pipeline_of(args), marked)
     golds = _check_training_ids(nlp, golds, leave_out=args.unseen)
-    nlp.max_length = max(nlp.max_length, *(len(gold.text) for gold in golds))
-    docs = nlp.pipe((_unannotated(nlp, gold) for gold in golds), batch_size=32)
-    shown = tqdm(
-        docs, total=len(golds), unit=" documents", leave=False, disable=not sys.stderr.isatty()
-    )
-    examples = [Example(doc, gold) for doc, gold in zip(shown, golds, strict=True)]
+    examples = [Example(doc, gold) for doc, gold in zip(analyse(nlp, golds), golds, strict=True)]
     return examples, [task for task in marked if performs(nlp, task)]
 
 

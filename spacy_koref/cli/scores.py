@@ -12,6 +12,9 @@ _ROWS = {
     "coref_b3": "  B3",
     "coref_ceafe": "  CEAF-e",
     "coref_lea": "coreference, LEA",
+    "coref_genre": "CoNLL, genres' mean",
+    "dropped": "dropped subjects",
+    "quotes": "quotations",
     "smatch": "AMR, Smatch",
 }
 
@@ -31,8 +34,9 @@ def as_table(scores: dict[str, Any]) -> str:
         if values[-1] is None:
             continue
         rows.append(_row(name, list(map(_percent, values))))
-        for label, each in (scores.get(f"{key}_per_type") or {}).items():
-            rows.append(_row(f"  {label}", [_percent(each[part]) for part in "prf"]))
+        parts = scores.get("coref_per_genre" if key == "coref_genre" else f"{key}_per_type")
+        for label, each in (parts or {}).items():
+            rows.append(_row(f"  {label}", [_percent(each.get(part)) for part in "prf"]))
     return "\n".join([heading, *rows])
 
 

@@ -1,16 +1,18 @@
 """Score coreference by character, so gold and found Docs may have different tokens."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import registry
 
-from ..annotation import get_clusters, get_mentions, get_scope, has_coreference
-from .metrics import METRICS, Chains, conll_f1, count_corpus
+from ..annotation import GENRE, get_clusters, get_mentions, get_scope, has_coreference
+from .metrics import METRICS, Chains, Counts, conll_f1, count_corpus
+from .reference_scoring import score_references
 
 Identify = Callable[[Span], Hashable]
 
@@ -26,27 +28,42 @@ def score_coref(
 ) -> dict[str, Any]:
     """F1 from 0 to 1, over the examples whose reference has coreference. None if none has.
 
+    Dropped subjects and quotations are scored too, and each genre that the references name.
+
     match: "exact" compares both edges of a mention, "head" its last character.
     singletons: whether chains of one mention count.
     """
     _check_match(match)
-    by_scope: dict[str, list[tuple[Chains, Chains]]] = defaultdict(list)
+    examples = list(examples)
+    groups: dict[tuple[str, str | None], list[tuple[Chains, Chains]]] = defaultdict(list)
     for example in examples:
-        if has_coreference(example.reference):
+        if has_coreference(gold := example.reference):
             pair = _pair(example, MATCHES[match], 1 if singletons else 2)
-            by_scope[get_scope(example.reference)].append(pair)
-    if not by_scope:
-        names = [f"coref_{name}_f" for name in ("conll", *METRICS, "macro")]
-        return dict.fromkeys([*names, "coref_per_scope"])
-    scopes = {scope: count_corpus(pairs) for scope, pairs in sorted(by_scope.items())}
-    first, *others = scopes.values()
-    totals = {name: sum((other[name] for other in others), first[name]) for name in METRICS}
+            groups[get_scope(gold), gold.user_data.get(GENRE)].append(pair)
+    counts = {group: count_corpus(pairs) for group, pairs in groups.items()}
+    totals = _sum(counts.values())
+    scopes = _conll_by((scope, each) for (scope, _), each in counts.items())
+    genres = _conll_by((genre, each) for (_, genre), each in counts.items() if genre)
     return {
-        "coref_conll_f": conll_f1(totals),
-        **{f"coref_{name}_f": counts.f1 for name, counts in totals.items()},
-        "coref_macro_f": sum(map(conll_f1, scopes.values())) / len(scopes),
-        "coref_per_scope": {scope: {"f": conll_f1(counts)} for scope, counts in scopes.items()},
+        "coref_conll_f": conll_f1(totals) if counts else None,
+        **{f"coref_{name}_f": each.f1 if counts else None for name, each in totals.items()},
+        "coref_macro_f": fmean(scopes.values()) if scopes else None,
+        "coref_per_scope": {scope: {"f": score} for scope, score in scopes.items()} or None,
+        "coref_genre_f": fmean(genres.values()) if genres else None,
+        "coref_per_genre": {genre: {"f": score} for genre, score in genres.items()} or None,
+        **score_references(examples),
     }
+
+
+def _sum(parts: Collection[dict[str, Counts]]) -> dict[str, Counts]:
+    return {name: sum((part[name] for part in parts), Counts()) for name in METRICS}
+
+
+def _conll_by(parts: Iterable[tuple[str, dict[str, Counts]]]) -> dict[str, float]:
+    by_name = defaultdict(list)
+    for name, counts in parts:
+        by_name[name].append(counts)
+    return {name: conll_f1(_sum(by_name[name])) for name in sorted(by_name)}
 
 
 @registry.scorers("spacy_koref.CorefScorer.v1")

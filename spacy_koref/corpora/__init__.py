@@ -10,6 +10,7 @@ from .formats.jsonlines import format_jsonlines, read_jsonlines, write_jsonlines
 from .formats.klue_dp import read_klue_dp
 from .formats.klue_ner import read_klue_ner
 from .formats.koconovel import read_koconovel
+from .formats.modern import read_modern
 from .formats.penman import format_penman, read_penman, write_penman
 from .formats.universal_anaphora import (
     format_universal_anaphora,
@@ -39,6 +40,7 @@ __all__ = [
     "read_klue_dp",
     "read_klue_ner",
     "read_koconovel",
+    "read_modern",
     "read_penman",
     "read_universal_anaphora",
     "read_wikiextractor",

@@ -81,7 +81,7 @@ def fetch(sources: FilePath, destination: FilePath, names: Sequence[str] = ()) -
     corpora = read_sources(sources)
     if unknown := [name for name in names if name not in corpora]:
         raise FetchError(f"no corpus {unknown[0]!r} in {sources}; it has {', '.join(corpora)}")
-    local = _local_folder()
+    local = local_folder()
     Path(destination).mkdir(parents=True, exist_ok=True)
     for name in names or corpora:
         folder = Path(destination) / name
@@ -101,7 +101,7 @@ def fetch(sources: FilePath, destination: FilePath, names: Sequence[str] = ()) -
             _install(staging, folder)
 
 
-def _local_folder() -> Path | None:
+def local_folder() -> Path | None:
     if not (value := os.environ.get(LOCAL_FOLDER)):
         return None
     # `spacy project run` moves into the project, but PWD is still where the user typed the path.
@@ -118,7 +118,7 @@ def _stage(file: File, existing: Path, staged: Path) -> None:
     if _holds(existing, file.blob, zipped):
         shutil.copyfile(existing, staged)
         return
-    content = b"".join(map(_download, file.urls))
+    content = b"".join(map(download, file.urls))
     if file.articles:
         content = _select_articles(content, read_text(file.articles).split())
     if (found := blob_id(content)) != file.blob:
@@ -134,7 +134,7 @@ def _holds(path: Path, blob: str, zipped: bool) -> bool:
         return False
 
 
-def _download(url: str) -> bytes:
+def download(url: str) -> bytes:
     try:
         with urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as response:
             return response.read()

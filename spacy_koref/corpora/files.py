@@ -111,8 +111,8 @@ def blaming(path: FilePath) -> Iterator[None]:
         raise CorpusError(path, None, getattr(error, "strerror", None) or str(error)) from error
 
 
-def read_text(path: FilePath, encoding: str | None = None) -> str:
-    """Read a file, unpacking `.gz`. A decomposed (NFD) file, and Hangul in any, is composed."""
+def read_text(path: FilePath, encoding: str | None = None, *, composed: bool = True) -> str:
+    """Read a file, unpacking `.gz`. A decomposed (NFD) file, and Hangul in any, is `composed`."""
     with blaming(path):
         data = Path(path).read_bytes()
         try:
@@ -123,12 +123,15 @@ def read_text(path: FilePath, encoding: str | None = None) -> str:
             raise CorpusError(path, line, cause) from error
         except LookupError as error:
             raise CorpusError(path, None, str(error)) from error
-    return compose(text)
+    return compose(text) if composed else text
 
 
-def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[Line]:
+def read_lines(
+    path: FilePath, encoding: str | None = None, *, composed: bool = True
+) -> Iterator[Line]:
+    content = read_text(path, encoding, composed=composed)
     # Not splitlines(), which also breaks at characters that may stand inside a token.
-    for number, text in enumerate(re.split(r"\r*\n|\r", read_text(path, encoding)), 1):
+    for number, text in enumerate(re.split(r"\r*\n|\r", content), 1):
         line = Line(path, number, text)
         if "\0" in text:
             raise line.error(HAS_NUL)
@@ -143,10 +146,10 @@ def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[list[Li
 
 
 def read_records(
-    path: FilePath, encoding: str | None = None
+    path: FilePath, encoding: str | None = None, *, composed: bool = True
 ) -> Iterator[tuple[Line, dict[str, Any]]]:
     """Yield the JSON object on each line that is not blank."""
-    for line in read_lines(path, encoding):
+    for line in read_lines(path, encoding, composed=composed):
         if line.text.strip():
             yield line, line.record()
 

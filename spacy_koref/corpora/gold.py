@@ -15,6 +15,7 @@ from .files import Line
 
 Range = tuple[int, int]
 ROOT = "ROOT"
+MENTION_HEADS = "mention_heads"
 
 
 @dataclass
@@ -155,6 +156,30 @@ def add_chains(
     ]
     set_clusters(doc, [[spans[mention] for mention in chain] for chain in clusters])
     set_scope(doc, scope)
+
+
+def set_heads(doc: Doc, heads: dict[Range, int]) -> None:
+    """Record the heads that a corpus gives its mentions, all by character."""
+    doc.user_data.pop(MENTION_HEADS, None)
+    if heads:
+        doc.user_data[MENTION_HEADS] = [(*mention, head) for mention, head in heads.items()]
+
+
+def get_heads(doc: Doc) -> dict[Range, int]:
+    return {(start, end): head for start, end, head in doc.user_data.get(MENTION_HEADS, ())}
+
+
+def span_at(doc: Doc, characters: Range) -> Span:
+    span = doc.char_span(*characters)
+    assert span is not None, "readers cut tokens at every span edge"
+    return span
+
+
+def antecedent(place: Range, mentions: Iterable[Range]) -> Range | None:
+    """The last mention before a predicate or a quotation, or else the first."""
+    ordered = sorted(mentions)
+    before = [mention for mention in ordered if mention[1] <= place[0]]
+    return before[-1] if before else next(iter(ordered), None)
 
 
 def _span(doc: Doc, index: TokenIndex, start: int, end: int, label: str = "") -> Span:

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..annotation import DOC_ID, get_clusters, get_speakers
 from .errors import record
@@ -61,11 +61,20 @@ class Layout:
         return first, bisect_left(self.words, end_char, key=lambda word: word.start)
 
 
-def lay_out(doc: Doc, losses: Counter[str] | None, *, bracketed: bool) -> Layout:
-    """bracketed: meet the limits of the CoNLL formats, whose brackets nest within a sentence."""
+def lay_out(
+    doc: Doc,
+    losses: Counter[str] | None,
+    *,
+    bracketed: bool,
+    clusters: list[list[Span]] | None = None,
+) -> Layout:
+    """bracketed: meet the limits of the CoNLL formats, whose brackets nest within a sentence.
+
+    clusters: the chains to write, if they are not just the Doc's.
+    """
     layout = Layout(doc.text, words_of(doc), [], [])
     seen: set[Range] = set()
-    for cluster in get_clusters(doc):
+    for cluster in clusters or get_clusters(doc):
         chain: list[Range] = []
         enclosing: list[int] = []
         ranges = (layout.locate(span.start_char, span.end_char) for span in cluster)

@@ -17,6 +17,7 @@ from ..annotation import (
     set_clusters,
 )
 from ..annotation.graphs import get_records, set_record
+from .carrying import carry_references
 from .errors import record
 from .gold import Range, make_doc
 from .layout import words_of
@@ -76,6 +77,7 @@ def _respaced(doc: Doc, text: str) -> Doc:
     if has_coreference(doc):
         moved.spans[MENTIONS_KEY] = moved_spans(get_spans(doc, MENTIONS_KEY))
         set_clusters(moved, map(moved_spans, get_clusters(doc)))
+    carry_references(doc, moved, lambda span: move(span.start_char, span.end_char))
     for sentence, graph in get_records(doc):
         for span in moved_spans([sentence]):
             set_record(span, graph._replace(alignments=None))

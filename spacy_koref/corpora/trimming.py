@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotation import DOC_ID, TokenIndex, get_clusters, get_scope
 from ..korean.tokens.particles import strip_particles
+from .carrying import carry_references
 from .errors import record
 from .gold import Range, Word, add_chains, add_entities, make_doc
 from .layout import words_of
@@ -32,6 +33,12 @@ def trim_mentions(gold: Doc, morphemes: Doc, *, losses: Counter[str] | None = No
     if gold.has_annotation("ENT_IOB"):
         add_entities(trimmed, [(e.start_char, e.end_char, e.label_) for e in gold.ents])
     add_chains(trimmed, chains, get_scope(gold), losses)
+    carry_references(
+        gold,
+        trimmed,
+        lambda span: (span.start_char, span.end_char),
+        move_mention=lambda mention: _trim(mention, morphemes, index),
+    )
     return trimmed
 
 

@@ -30,6 +30,7 @@ def example(gold, found, scope="all"):
 def test_chains_are_compared_by_character():
     scores = score_coref([example([PERSON, PLACE], [PLACE, PERSON])])
     assert scores.pop("coref_per_scope") == {"all": {"f": 1.0}}
+    scores = {name: score for name, score in scores.items() if score is not None}
     assert scores == {f"coref_{n}_f": 1.0 for n in ("conll", "muc", "b3", "ceafe", "lea", "macro")}
 
 

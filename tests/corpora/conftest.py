@@ -1,6 +1,8 @@
 import gzip
 import shutil
+import threading
 from collections import Counter
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -66,8 +68,40 @@ def clean_file(request, tmp_path):
             "conllu": "ecmt/dev.conllu",
             "conllu-trees": "ud-korean-gsd/dev.conllu",
             "conll2003": "conll2003/dev.txt",
+            "modern": "modern/dev/sample.jsonl",
             "penman": "korean-amr/dev.txt",
             "universal-anaphora": "codi-crac/test/light_test.CONLLUA",
         }
         shutil.copyfile(SAMPLES / sources.get(name, f"{name}/dev.tsv"), file)
     return name.removesuffix("-trees"), file, file
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        content = self.server.files.get(self.path)
+        if content is None:
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(content) + (content == b"cut")))
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *arguments):
+        """Keep the server's log out of the output that the tests read."""
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Serves `server.files` by their paths, and logs `server.requests`."""
+    monkeypatch.delenv("KOREF_CORPORA", raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests = []
+        server.files = {}
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        yield server
+        server.shutdown()
+        thread.join()

@@ -1,8 +1,6 @@
 import gzip
 import json
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -16,43 +14,15 @@ def article(number):
     return f'<doc id="{number}" url="u" title="글">\n글\n\n본문 {number}\n\n</doc>\n'.encode()
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        content = self.server.files.get(self.path.removeprefix(f"/{COMMIT}/"))
-        if content is None:
-            self.send_error(404)
-            return
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(content) + (content == b"cut")))
-        self.end_headers()
-        self.wfile.write(content)
-
-    def log_message(self, *arguments):
-        """Keep the server's log out of the output that the tests read."""
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.delenv("KOREF_CORPORA", raising=False)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests = []
-        server.files = {
-            "a%20b.tsv": b"train",
-            "dev.tsv": b"dev",
-            "wiki_1": article(1) + article(2),
-            "wiki_2": article(3).replace(b"\n", b"\r\n"),
-        }
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        yield server
-        server.shutdown()
-        thread.join()
-
-
 @pytest.fixture
 def run(server, tmp_path):
+    served = {
+        "a%20b.tsv": b"train",
+        "dev.tsv": b"dev",
+        "wiki_1": article(1) + article(2),
+        "wiki_2": article(3).replace(b"\n", b"\r\n"),
+    }
+    server.files = {f"/{COMMIT}/{path}": content for path, content in served.items()}
     origin = {"url": f"http://127.0.0.1:{server.server_port}", "commit": COMMIT}
     tiny = [
         {"path": "train/a.tsv", "from": ["a b.tsv"], "blob": blob_id(b"train")},
@@ -100,7 +70,7 @@ def test_files_are_fetched_once_and_again_when_damaged(run, server, tmp_path):
 def test_a_failure_exits_1_and_leaves_nothing(
     run, server, tmp_path, capsys, name, path, served, message
 ):
-    server.files[path] = served
+    server.files[f"/{COMMIT}/{path}"] = served
     assert run(name) == 1
     assert re.search(message, capsys.readouterr().err)
     assert list((tmp_path / "out").iterdir()) == []

@@ -11,6 +11,8 @@ import pytest
 import spacy
 from spacy.cli.debug_config import debug_config
 from spacy.cli.train import train
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
 
 CONFIGS = sorted(path.name for path in (Path(__file__).parents[2] / "configs").glob("*.cfg"))
 # test_dialogue.py trains the English ones.
@@ -51,6 +53,12 @@ def test_run_all_gives_a_packaged_and_scored_pipeline(project):
     scores = json.loads((project / "training/scores.json").read_text())
     assert scores["klue-dp"]["dep_uas"] > 40
     assert {"klue-ner", "ecmt", "koconovel", "korean-amr"} < set(scores)
+
+
+def test_the_modern_corpus_has_three_splits(project):
+    for split in ("train", "dev", "test"):
+        docs = DocBin().from_disk(project / f"corpus/coref/{split}/modern.spacy").get_docs(Vocab())
+        assert {doc.user_data["id"].split("-")[1] for doc in docs} == {split}
 
 
 def test_evaluation_leaves_out_what_was_trained_on(project, tmp_path):

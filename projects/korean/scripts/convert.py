@@ -1,4 +1,4 @@
-"""Convert the downloaded corpora into a train and a dev folder for each stage."""
+"""Convert the downloaded corpora into a folder for each stage and split."""
 
 import argparse
 from pathlib import Path
@@ -14,6 +14,7 @@ CORPORA = [  # stage, name, format, file suffix, options
     ("syntax", "klue-dp", "klue-dp", ".tsv", {}),
     ("coref", "ecmt", "conllu", ".conllu", ECMT),
     ("coref", "koconovel", "koconovel", "", {}),
+    ("coref", "modern", "modern", ".jsonl", {}),
     ("amr", "korean-amr", "penman", ".txt", {}),
 ]
 
@@ -25,7 +26,7 @@ def main() -> None:
     args = parser.parse_args()
     nlp = spacy_koref.blank()
     for stage, name, format, suffix, options in CORPORA:
-        for split in ("train", "dev"):
+        for split in ("train", "dev", "test") if name == "modern" else ("train", "dev"):
             source = args.downloads / name / f"{split}{suffix}"
             target = args.output / stage / split / f"{name}.spacy"
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -14,7 +14,7 @@ STAGE_COMPONENTS = {
     "coref": ["tok2vec", "parser", "ner", "mentions", "coref"],
     "amr": ["tok2vec", "parser", "ner", "amr"],
 }
-REPORTED = ("ents_f", "dep_", "mentions_f", "coref_", "smatch_f")
+REPORTED = ("ents_f", "dep_", "mentions_f", "coref_", "dropped_f", "quotes_f", "smatch_f")
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Read CoNLL-U, with CorefUD's `Entity=` brackets and speakers."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,16 +11,16 @@ from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..errors import FilePath, record
+from ..errors import FilePath
 from ..files import Line, read_blocks
-from ..gold import ROOT, Range, Word, add_chains, check_tree, make_doc
-from .brackets import Brackets
+from ..gold import ROOT, Word, check_tree, make_doc
+from .corefud import BRACKET, PREDICATE, REFERENT, Entities, Subject
 
 # The CorefUD scorer refuses a prediction whose sentence ids differ from the gold file's.
 SENTENCE_IDS = "sentence_ids"
 
-BRACKET = re.compile(r"\((?P<opening>[^()]+)(?P<single>\))?|(?P<closing>[^()]+)\)")
-PART = re.compile(r"(.+)\[(\d{1,4})/\d{1,4}\]")
+EMPTY_NODE = re.compile(r"\d+\.\d+")
+SUBJECT_ARC = re.compile(r"(?:^|\|)([1-9]\d*):nsubj\b")
 FEATURE = re.compile(r"[^=|]+=[^=|]+")
 ESCAPE = re.compile(r"\\(u[0-3][0-9a-fA-F]{3}|[stnr])")
 ESCAPED = {"s": " ", "t": "\t", "n": "\n", "r": "\r"}
@@ -56,13 +56,13 @@ def read_conllu(
         or any(re.search(r"[\t|]Entity=", row.text) for row in sentence.rows)
         for sentence in sentences
     )
-    id_field = 0
+    marks_subjects = any(_is_subject_mention(row) for each in sentences for row in each.rows)
+    fields: list[str] = []
     for number, document in enumerate(_documents(sentences), 1):
         comments = document[0].comments
         if declared := comments.get("global.Entity"):
-            names = declared.split("-")
-            id_field = next((i for i, name in enumerate(names) if name in ("eid", "GRP")), 0)
-        reader = _DocumentReader(id_field, syntax, losses)
+            fields = declared.split("-")
+        reader = _DocumentReader(Entities(fields, losses), syntax)
         for sentence in document:
             reader.add_sentence(sentence)
         name = comments.get("newdoc id") or comments.get("sent_id") or f"{Path(path).stem}-{number}"
@@ -71,7 +71,8 @@ def read_conllu(
         if all(sentence_ids):
             doc.user_data[SENTENCE_IDS] = sentence_ids
         if has_chains:
-            add_chains(doc, reader.chains(), scope or comments.get("scope") or "all", losses)
+            marked = scope or comments.get("scope") or "all"
+            reader.entities.annotate(doc, reader.words, marked, marks_subjects=marks_subjects)
         yield doc
 
 
@@ -103,25 +104,27 @@ def _documents(sentences: list[_Sentence]) -> list[list[_Sentence]]:
 class _DocumentReader:
     """Gathers a document's text, words and brackets, sentence by sentence."""
 
-    def __init__(self, id_field: int, syntax: bool, losses: Counter[str] | None) -> None:
-        self.id_field, self.syntax, self.losses = id_field, syntax, losses
+    def __init__(self, entities: Entities, syntax: bool) -> None:
+        self.entities, self.syntax = entities, syntax
         self.pieces: list[str] = []
         self.length = 0
         self.words: list[Word] = []
-        self.brackets = Brackets()
 
     def add_sentence(self, sentence: _Sentence) -> None:
         first = len(self.words)
         rows = [(line, [cell.strip() for cell in line.columns(10)]) for line in sentence.rows]
         word_rows: list[tuple[Line, list[str]]] = []
         gaps = _multiword_gaps(rows)
+        length = sum(cells[0].isdecimal() for _, cells in rows)
         for line, cells in rows:
             if re.fullmatch(r"\d+-\d+", cells[0]):
                 continue
             misc = _misc(cells[9])
-            start = len(self.words)
-            # An empty node (8.1) has no text, but may open or close a mention.
-            if not re.fullmatch(r"\d+\.\d+", cells[0]):
+            node: int | Subject | None = len(self.words)
+            # An empty node (8.1) has no text, but may be a mention, or open or close one.
+            if EMPTY_NODE.fullmatch(cells[0]):
+                node = _subject(line, cells, first, length) if "Entity" in misc else None
+            else:
                 if line.integer(cells[0], "the word's index") != len(word_rows) + 1:
                     raise line.error(f"expected word {len(word_rows) + 1}, found {cells[0]}")
                 self._add_word(line, cells, misc, gaps.get(cells[0]))
@@ -129,8 +132,7 @@ class _DocumentReader:
                 self.words[-1].speaker = speaker
                 self.words[-1].starts_sentence = not word_rows
                 word_rows.append((line, cells))
-            if "Entity" in misc:
-                self._add_brackets(line, misc["Entity"], start)
+            self.entities.add_node(node, line, misc.get("Entity", ""))
         if not word_rows:
             raise sentence.rows[0].error("the sentence has no words")
         if self.syntax and any(cells[6] != "_" for _, cells in word_rows):
@@ -163,43 +165,25 @@ class _DocumentReader:
             label = "dep" if cells[7] in ("", "_") else cells[7]
             word.head, word.dep = (first + head - 1, label) if head else (position, ROOT)
 
-    def _add_brackets(self, line: Line, marks: str, start: int) -> None:
-        position = 0
-        while position < len(marks):
-            if not (bracket := BRACKET.match(marks, position)):
-                raise line.error(f"cannot read the brackets in Entity={marks}")
-            position = bracket.end()
-            entity = bracket["closing"]
-            if bracket["opening"]:
-                fields = bracket["opening"].split("-")
-                if self.id_field >= len(fields):
-                    raise line.error(f"no entity id in Entity={marks}")
-                entity = fields[self.id_field]
-                self.brackets.open(entity, start, line)
-            if bracket["closing"] or bracket["single"]:
-                self.brackets.close(entity, len(self.words), line)
 
-    def chains(self) -> list[list[Range]]:
-        mentions: dict[str, list[Range]] = defaultdict(list)
-        first_parts: dict[str, int] = {}
-        for label, start, end in self.brackets.finish():
-            part = PART.fullmatch(label)
-            entity = part[1] if part else label
-            if part and int(part[2]) > 1 and entity in first_parts:
-                # A Span has no holes, so it runs from the first part to the last.
-                record(self.losses, "gaps in discontinuous mentions filled", int(part[2]) == 2)
-                position = first_parts[entity]
-                mentions[entity][position] = (mentions[entity][position][0], end)
-                continue
-            if part:
-                first_parts[entity] = len(mentions[entity])
-            mentions[entity].append((start, end))
-        empty = sum(start == end for chain in mentions.values() for start, end in chain)
-        record(self.losses, "mentions of empty nodes dropped", empty)
-        return [
-            [(self.words[a].start, self.words[b - 1].end) for a, b in chain if a < b]
-            for chain in mentions.values()
-        ]
+def _subject(line: Line, cells: list[str], first: int, length: int) -> Subject | None:
+    """An empty node as a dropped subject. Its sentence is `length` words, from word `first`."""
+    if not (arc := SUBJECT_ARC.search(cells[8])):
+        return None
+    misc = _misc(cells[9])
+    words = misc.get(PREDICATE, arc[1]).split("-")
+    start, end = (line.integer(edge, "a predicate's word") for edge in (words[0], words[-1]))
+    if not 1 <= start <= end <= length:
+        raise line.error(f"the predicate, {'-'.join(words)}, is not among this sentence's words")
+    return Subject((first + start - 1, first + end), unquote(misc.get(REFERENT, "")) or None)
+
+
+def _is_subject_mention(row: Line) -> bool:
+    cells = row.text.split("\t")
+    if len(cells) < 10 or not EMPTY_NODE.fullmatch(cells[0].strip()):
+        return False
+    marks = BRACKET.finditer(_misc(cells[9].strip()).get("Entity", ""))
+    return bool(SUBJECT_ARC.search(cells[8].strip())) and any(mark["single"] for mark in marks)
 
 
 def _misc(cell: str) -> dict[str, str]:

@@ -1,17 +1,20 @@
 """Write CoNLL-U, with chains as CorefUD's `Entity=` brackets."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from spacy.tokens import Doc
 
 from ...annotation import FULL_SCOPE, get_scope, has_coreference
+from ...annotation.references import DROPPED_KEY
 from ..errors import FilePath, record
 from ..files import write_text
 from ..layout import Layout, document_name, lay_out
 from .conllu import ESCAPED, SENTENCE_IDS
+from .corefud import PREDICATE, REFERENT
+from .corefud_writer import EmptyNode, clusters_with_antecedents, empty_nodes, entity_marks
 
 ESCAPES = {character: "\\" + letter for letter, character in ESCAPED.items()}
 
@@ -24,13 +27,13 @@ def write_conllu(
 
 def format_conllu(doc: Doc, number: int = 1, *, losses: Counter[str] | None = None) -> str:
     """One document's lines. `number`, its place in the file, keeps entity ids unique there."""
-    layout = lay_out(doc, losses, bracketed=True)
+    layout = lay_out(doc, losses, bracketed=True, clusters=clusters_with_antecedents(doc))
     if not layout.words:
         record(losses, "blank documents dropped")
         return ""
     name = document_name(doc, number)
     lines = [f"# newdoc id = {name}"]
-    if has_coreference(doc):
+    if has_coreference(doc) or DROPPED_KEY in doc.spans:
         lines.append("# global.Entity = eid-etype-head-other")
     if get_scope(doc) != FULL_SCOPE:
         lines.append(f"# scope = {get_scope(doc)}")
@@ -38,13 +41,21 @@ def format_conllu(doc: Doc, number: int = 1, *, losses: Counter[str] | None = No
     if len(sentence_ids) != len(layout.sentences):
         prefix = re.sub(r"[ /]", "_", name)
         sentence_ids = [f"{prefix}-{n}" for n in range(1, len(layout.sentences) + 1)]
-    brackets = _brackets(layout, number)
+    brackets = entity_marks(doc, layout, number)
+    nodes = empty_nodes(doc, layout, number, losses) if DROPPED_KEY in doc.spans else None
     for sentence_id, (start, end) in zip(sentence_ids, layout.sentences, strict=True):
-        lines += [f"# sent_id = {sentence_id}", *_sentence(layout, start, end, brackets), ""]
+        rows = _sentence(layout, start, end, brackets, nodes)
+        lines += [f"# sent_id = {sentence_id}", *rows, ""]
     return "\n".join(lines) + "\n"
 
 
-def _sentence(layout: Layout, start: int, end: int, brackets: dict[int, str]) -> list[str]:
+def _sentence(
+    layout: Layout,
+    start: int,
+    end: int,
+    brackets: dict[int, str],
+    nodes: dict[int, list[EmptyNode]] | None,
+) -> list[str]:
     words = layout.words[start:end]
     speaker = words[0].speaker or ""
     # A comment names one speaker for the sentence. Anything else is marked word by word.
@@ -60,10 +71,15 @@ def _sentence(layout: Layout, start: int, end: int, brackets: dict[int, str]) ->
         if position == 0 and word.start:
             misc.append(f"SpacesBefore={_escape(layout.text[: word.start])}")
         if word.speaker and not one_speaker:
-            misc.append("Speaker=" + re.sub(r"[\s|%=\0]", lambda m: quote(m[0]), word.speaker))
+            misc.append(f"Speaker={_quote(word.speaker)}")
         pos = "X" if word.pos == "SPACE" else word.pos
-        cells = [layout.form(word), word.lemma, pos, word.tag, word.morph, *arc, ""]
-        rows.append("\t".join([str(len(rows) + 1), *map(_cell, cells), "|".join(misc) or "_"]))
+        # Empty nodes hang in the enhanced graph, which must then hold the words too.
+        enhanced = ":".join(arc) if nodes is not None and arc[0] else ""
+        cells = [layout.form(word), word.lemma, pos, word.tag, word.morph, *arc, enhanced]
+        rows += _empty_rows((nodes or {}).get(position, ()), position, start)
+        rows.append(
+            "\t".join([str(position - start + 1), *map(_cell, cells), "|".join(misc) or "_"])
+        )
         text += layout.form(word) + (" " if gap else "")
     return [
         *([f"# speaker = {speaker}"] if one_speaker else []),
@@ -89,38 +105,20 @@ def _arcs(layout: Layout, start: int, end: int) -> list[tuple[str, str]]:
     return arcs
 
 
-def _brackets(layout: Layout, number: int) -> dict[int, str]:
-    """Each word's `Entity` value, in the order that the UD validator asks for."""
-    mentions = [
-        (start, end, f"d{number}.e{entity}")
-        for entity, chain in enumerate(layout.chains, 1)
-        for start, end in chain
-    ]
-    opening: dict[int, str] = defaultdict(str)
-    single: dict[int, str] = defaultdict(str)
-    closing: dict[int, str] = defaultdict(str)
-    for start, end, entity in sorted(mentions, key=lambda mention: (mention[0], -mention[1])):
-        bracket = f"({entity}--{_head(layout, start, end) - start + 1}"
-        if end - start == 1:
-            single[start] = f"{bracket})"
-        else:
-            opening[start] += bracket
-            closing[end - 1] = f"{entity})" + closing[end - 1]
-    return {
-        word: closing[word] + opening[word] + single[word]
-        if opening[word]
-        else single[word] + closing[word]
-        for word in {*opening, *single, *closing}
-    }
+def _empty_rows(nodes: Iterable[EmptyNode], position: int, start: int) -> Iterator[str]:
+    """The nodes before the word at `position`, in a sentence that starts at `start`."""
+    for number, (bracket, head, (first, end), speaker) in enumerate(nodes, 1):
+        misc = [f"Entity={bracket}"]
+        if end - first > 1:
+            misc.append(f"{PREDICATE}={first - start + 1}-{end - start}")
+        if speaker:
+            misc.append(f"{REFERENT}={_quote(speaker)}")
+        cells = [f"{position - start}.{number}", "_", "_", "PRON", "_", "_", "_", "_"]
+        yield "\t".join([*cells, f"{head - start + 1}:nsubj", "|".join(misc)])
 
 
-def _head(layout: Layout, start: int, end: int) -> int:
-    """The last word whose head is outside the mention. With no parse, that is its last word."""
-    for position in reversed(range(start, end)):
-        head = layout.words[position].head
-        if head is None or head == position or not start <= head < end:
-            return position
-    return end - 1
+def _quote(label: str) -> str:
+    return re.sub(r"[\s|%=\0]", lambda match: quote(match[0]), label)
 
 
 def _cell(value: str) -> str:

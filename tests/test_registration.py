@@ -25,10 +25,14 @@ def test_all_that_is_registered_has_an_entry_point():
     }
 
 
-def test_another_languages_pipeline_pays_for_nothing_heavy():
-    code = "import spacy, sys; spacy.blank('en'); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True
-    ).stdout.split()
-    assert "spacy_koref.coref.component" in loaded
-    assert not {"kiwipiepy", "sklearn", "penman", "scipy.optimize"} & set(loaded)
+def test_another_languages_pipeline_pays_only_for_our_factories():
+    code = """
+import spacy, srsly, sys
+spacy.blank("en")("Ann left.").to_bytes()
+assert "get_all" not in {*vars(srsly.msgpack_encoders), *vars(srsly.msgpack_decoders)}
+print(*sys.modules)
+"""
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    ours = {name.removeprefix("spacy_koref.") for name in loaded if name.startswith("spacy_koref.")}
+    assert ours == {"_moved", "extensions", "factories"}
+    assert not {"kiwipiepy", "sklearn", "penman", "scipy.optimize"} & loaded

@@ -19,7 +19,7 @@ from spacy_koref.coref.svm import component as mention_pair
 from spacy_koref.coref.svm.features import FEATURES, MentionPairs
 from spacy_koref.glue.shim import NotTrainedError
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 NAMES = ["이도현", "박수아", "한지원", "최민호"]
 PLACES = ["부산", "대구", "광주"]
 

@@ -30,8 +30,9 @@ def test_every_method_gives_what_it_gave(lang, pipelines, snapshot, expected):
 
 
 def test_stored_docs_read_as_they_did(released, snapshot, expected):
-    docs = list(DocBin().from_disk(released / "docs.spacy").get_docs(Vocab("ko")))
+    docs = list(DocBin().from_disk(released / "docs.spacy").get_docs(Vocab()))
     assert_same([snapshot.describe(doc) for doc in docs], expected["docs"])
+    assert [doc._.resolved_text for doc in docs] == expected["resolved"]
 
 
 def test_stored_docs_read_in_a_process_that_imports_nothing_of_ours(released, expected):
@@ -49,9 +50,12 @@ print(json.dumps([doc._.resolved_text, len(doc._.eojeols), len(doc._.amr_graph.g
 @pytest.mark.parametrize("lang", ["ko", "en"])
 def test_training_resumes_though_the_schedule_names_a_variable(lang, pipelines):
     assert "total_steps = ${training.max_steps}" in (pipelines / lang / "config.cfg").read_text()
-    nlp = spacy.load(pipelines / lang, enable=["tok2vec", "mentions"][lang == "en" :])
+    nlp = spacy.load(
+        pipelines / lang, enable=["tok2vec", "mentions"] if lang == "ko" else ["mentions"]
+    )
     gold = nlp.make_doc("Ann left")
     gold.spans["mentions"] = [gold[1:]]
+    gold.spans["mentions"].attrs["scope"] = nlp.get_pipe("mentions").labels[0]
     before, optimizer = nlp.get_pipe("mentions").to_bytes(exclude=["vocab"]), nlp.resume_training()
     for _ in range(2):  # the first step of a warm-up has a rate of 0
         nlp.update([Example(nlp.make_doc(gold.text), gold)], sgd=optimizer)

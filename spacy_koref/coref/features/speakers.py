@@ -17,8 +17,8 @@ class Turns:
 
     def __init__(self, speakers: Sequence[str | None]) -> None:
         self.names = [name for name in dict.fromkeys(speakers) if name is not None]
-        numbers = {None: NOBODY, **{name: number for number, name in enumerate(self.names)}}
-        self.speaker = np.array([numbers[name] for name in speakers], dtype=np.int64)
+        numbers: dict[str | None, int] = {name: i for i, name in enumerate(self.names)}
+        self.speaker = np.array([numbers.get(name, NOBODY) for name in speakers], dtype=np.int64)
         spoken = np.flatnonzero(self.speaker != NOBODY)
         self.starts = spoken[np.diff(self.speaker[spoken], prepend=NOBODY) != 0]
         self.number = self.starts.searchsorted(np.arange(len(speakers)), side="right")

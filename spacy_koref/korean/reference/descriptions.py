@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span, Token
 
+from ..tokens.foreign import is_korean
 from ..tokens.normalize import normalize
 from ..tokens.tags import NOMINAL_TAGS
 from .lexicon import TITLES
@@ -26,7 +27,7 @@ def describe(mention: Span) -> Description | None:
     """None for a pronoun, and for a mention with no noun that can stand alone (내가 산 것)."""
     if not len(mention) or find_pronoun(mention):
         return None
-    if not mention[0].tag_ or mention.doc.lang_ != "ko":
+    if not mention[0].tag_ or not is_korean(mention):
         return _describe_whole(mention)
     doc, first = mention.doc, mention.start
     end = _end_of_head(mention)

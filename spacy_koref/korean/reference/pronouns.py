@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from spacy.tokens import Doc, Span, Token
 
 from ..inflection import attach_particle
+from ..tokens.foreign import is_korean
 from ..tokens.normalize import normalize
 from ..tokens.tags import first_tag
 from .lexicon import (
@@ -50,7 +51,7 @@ class Pronoun:
 def find_pronoun(mention: Span) -> Pronoun | None:
     """The pronoun that heads a mention, if one does. 민준과 그 has two heads, and so none."""
     doc, last = mention.doc, mention.end - 1
-    if doc.lang_ != "ko":
+    if not is_korean(mention):
         return None
     while last > mention.start and (is_particle(doc[last]) or doc[last].tag_ == "XSN"):
         last -= 1

@@ -1,12 +1,20 @@
-"""Noticing a Doc that another tokenizer made."""
+"""Noticing a Doc of another tokenizer or another language."""
 
+import re
 import warnings
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from .tags import BLANK_TAG, is_sejong
 
 _SAMPLED = 40
+_HANGUL = re.compile("[가-힣\u1100-\u11ff]")
+
+
+def is_korean(span: Span) -> bool:
+    """A stored Doc has the language of whichever vocabulary read it, so its letters count too."""
+    doc = span.doc
+    return doc.lang_ == "ko" or bool(_HANGUL.search(doc[span.start : span.end + 1].text))
 
 
 def warn_if_foreign(doc: Doc) -> None:

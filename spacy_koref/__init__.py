@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-__all__ = ["blank", "load", "make_dialogue"]
+__all__ = ["blank", "explain", "load", "make_dialogue"]
 
 _BUNDLE = Path(__file__).parent / "pretrained" / "pipeline"
 
@@ -35,6 +35,13 @@ def blank() -> Language:
 
     tokenizer = {"@tokenizers": "spacy_koref.KiwiTokenizer.v1"}
     return spacy.blank("ko", config={"nlp": {"tokenizer": tokenizer}})
+
+
+def explain(term: str) -> str | None:
+    """What a tag, an arc or an entity label means in our pipelines, or None if it is unknown."""
+    from .korean.glossary import explain
+
+    return explain(term)
 
 
 def make_dialogue(nlp: Language, turns: Iterable[tuple[str, str]]) -> Doc:

@@ -23,6 +23,7 @@ _GETTERS: list[tuple[type[Doc] | type[Span], str, str, str]] = [
     (Span, "amr_graph", "amr.views", "sentence_graph"),
     (Span, "amr_status", "annotation.graphs", "get_status"),
     (Span, "coref_cluster", "coref.views", "coref_cluster"),
+    (Span, "dictionary_form", "korean.tokens.dictionary", "dictionary_form"),
 ]
 
 

@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 from spacy.tokens import Doc
 
-from ..korean.tokens.normalize import normalize
+from ..korean.tokens.normalize import clean_form
 from ..korean.tokens.vectors import vector_key
 from ..words import all_sentence_lengths, is_blank
 
@@ -69,7 +69,7 @@ def _spacing(doc: Doc) -> np.ndarray:
 
 
 def _describe(text: str, lemma: str, tag: str) -> bytes:
-    text = normalize(text).translate(_DIGITS_AS_ZERO)
+    text = clean_form(text).translate(_DIGITS_AS_ZERO)
     if not text.strip():
         text = lemma = " "
     tags = tag.split("+")

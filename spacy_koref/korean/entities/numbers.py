@@ -25,7 +25,9 @@ _IDENTIFIER = re.compile(
     )(?![0-9]))""",
     re.VERBOSE,
 )
-_MARKER = re.compile(r"(?m)(?:^[ ]{0,20}|(?<=[.?!] ))(\([0-9]{1,2}\)|[0-9]{1,2}\))(?= )")
+_MARKER = re.compile(
+    r"(?m)(?:^[ ]{0,20}|(?<=[.?!] ))(\([0-9]{1,2}\)|[0-9]{1,2}(?:-[0-9]{1,2})*[.)])(?= )"
+)
 _DISEASE = re.compile(r"(?:코로나|(?i:covid))[- ]?(19)(?![0-9])")
 _SHARES = re.compile(
     r"(?:주식|[통선]주|신주) ([0-9,]+주)|(?<![0-9,])([0-9][0-9,]{2,12}주)(?![년간일기차째])"
@@ -41,7 +43,7 @@ def mark_numbers(sheet: Sheet) -> None:
     for pattern in (_MARKER, _DISEASE):
         for found in pattern.finditer(text):
             start, end = sheet.tokens(*found.span(1))
-            if all(sheet.label(index) in ("", "QT", "DT", "TI") for index in range(start, end)):
+            if all(entity.end <= end for entity in sheet.entity_at[start:end] if entity):
                 sheet.put(start, end)
     for found in _SHARES.finditer(text):
         start, end = sheet.tokens(*found.span(found.lastindex or 0))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..tokens.morphemes import Morphemes
-from ..tokens.normalize import normalize
+from ..tokens.normalize import clean_form
 from ..tokens.tags import BLANK_TAG
 
 KLUE_LABELS = ("PS", "LC", "OG", "DT", "TI", "QT")
@@ -32,10 +32,8 @@ class Sheet:
         self.spaced = morphemes.spaced
         orths = doc.to_array("ORTH").tolist()
         strings = doc.vocab.strings
-        forms = {orth: normalize(strings[orth]) for orth in set(orths)}
+        forms = {orth: clean_form(strings[orth]) for orth in set(orths)}
         self.forms = [*(forms[orth] for orth in orths), ""]
-        if "\n" in "".join(forms.values()):  # a token may have been wrapped
-            self.forms = ["".join(form.split()) or form for form in self.forms]
         written = [form + " " * spaced for form, spaced in zip(self.forms, self.spaced)]
         self.text = "".join(written)
         self.offsets = [0, *accumulate(map(len, written[:-1]))]

@@ -46,9 +46,9 @@ def _windows(text: str) -> Iterator[tuple[int, str, bool]]:
 
 def read(kiwi: "Kiwi", text: str, kept_whole: Container[str]) -> list["Token"]:
     """Kiwi's morphemes. It reads the text again if it took a name for something else."""
-    fixed = [form for form in fixed_forms(text) if text[form[0] : form[1]] not in kept_whole]
     # Kiwi may not read a letter as a marker, so it is shown a number in its place.
     text = LETTER_MARKER.sub(lambda marker: marker[0].replace(marker[1], "1"), text)
+    fixed = [form for form in fixed_forms(text) if text[form[0] : form[1]] not in kept_whole]
     morphemes = kiwi.tokenize(text, blocklist=_letter_markers(kiwi), pretokenized=fixed)
     if names := misread_names(text, morphemes, kept_whole):
         fixed = _without_overlaps(fixed + names)

@@ -40,7 +40,7 @@ _LETTERED = r"[가나다라마바사아자차카타파하A-Za-z][.)]|[IVXⅠ-Ⅻ
 _BULLET = "[①-⒇ⓐ-ⓩ❶-➓㉠-㉻※▶▷►▸■□▪▫●○◦•·◆◇◈◎☞➔➜➤→⇒✓✔✅☑📌📍👉🔹🔸ㅇ*–-]\ufe0f?"
 LIST_MARKER = re.compile(
     rf"{_NUMBERED}|{_LETTERED}|\((?:[0-9]{{1,2}}|[가나다라마바사아자차카타파하])\)|(?:{_BULLET})+"
-    "|[0-9]\ufe0f?\u20e3"
+    "|[★☆]|[0-9]\ufe0f?\u20e3"
 )
 # A sentence of one syllable looks the same, so 아, 자 and 하 are left to Kiwi.
 LETTER_MARKER = re.compile(
@@ -50,7 +50,7 @@ LETTER_MARKER = re.compile(
 _FORMS = re.compile(
     rf"""(?=[0-9])(?:
         (?P<W_SERIAL>{DATE}|{TIME}|{CASE_NUMBER})
-        |(?:^|(?<=[가-힣)][.?!][ ]))(?P<SB>[0-9]{{1,2}}(?:-[0-9]{{1,2}})+[.)])(?=\s)
+        |(?:^|(?<=^\s)|(?<=[가-힣)][.?!][ ]))(?P<SB>[0-9]{{1,2}}(?:-[0-9]{{1,2}})*[.)])(?=\s+\S)
     )|(?=[가-힣]{{1,2}}(?:{_MASK}|00))(?P<NNP>{MASKED_NAME})|(?P<SW>{COMPANY_SIGN})""",
     re.VERBOSE,
 )

@@ -12,6 +12,12 @@ def normalize(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
+def clean_form(token: str) -> str:
+    """A token's normal text, without a line break that cuts it."""
+    text = normalize(token)
+    return text if text.isspace() else text.replace("\n", "").replace("\r", "")
+
+
 def normalize_with_offsets(text: str) -> tuple[str, list[int] | None]:
     """The normal copy, and the original offset of each of its positions, its end included.
 

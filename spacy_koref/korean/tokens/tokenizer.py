@@ -10,17 +10,21 @@ from typing import Any
 import numpy as np
 import srsly
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, MorphAnalysis
 from spacy.util import registry
 from spacy.vocab import Vocab
 
 from ... import extensions  # noqa: F401 (adds the Doc and Span attributes)
 from ...glue.language import adapt_pipeline
+from ..glossary import extend_glossary
 from .foreign import warn_if_foreign
 from .kiwi import Piece, UserWord, analyse, load_kiwi, model_version
-from .normalize import normalize, normalize_with_offsets
+from .lexemes import set_lexeme_flags
+from .morphology import features
+from .normalize import clean_form, normalize, normalize_with_offsets
 from .phrases import noun_chunks
 from .tags import BLANK_TAG, NOMINAL_TAGS, part_of_speech
+from .wrapping import join_words
 
 FORMAT_VERSION = 1
 _USER_TAGS = (NOMINAL_TAGS - {"W_SERIAL"}) | {"VV", "VA", "MAG", "MAJ", "MM", "IC", "XR", "XPN"}
@@ -30,24 +34,30 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @registry.tokenizers("spacy_koref.KiwiTokenizer.v1")
-def configure_tokenizer(split_lines: bool = True) -> Any:
-    return partial(_create_tokenizer, split_lines=split_lines)
+def configure_tokenizer(split_lines: bool = True, join_lines: bool = False) -> Any:
+    return partial(_create_tokenizer, split_lines=split_lines, join_lines=join_lines)
 
 
-def _create_tokenizer(nlp: Language, *, split_lines: bool) -> "KiwiTokenizer":
+def _create_tokenizer(nlp: Language, *, split_lines: bool, join_lines: bool) -> "KiwiTokenizer":
     nlp.vocab.get_noun_chunks = noun_chunks  # type: ignore[assignment]
     adapt_pipeline(nlp)
-    return KiwiTokenizer(nlp.vocab, split_lines=split_lines)
+    set_lexeme_flags(nlp)
+    extend_glossary()
+    return KiwiTokenizer(nlp.vocab, split_lines=split_lines, join_lines=join_lines)
 
 
 class KiwiTokenizer:
-    """With `split_lines` every line break ends a sentence; without it, only a blank line does."""
+    """With `split_lines` every line break ends a sentence; without it, only a blank line does.
+
+    `join_lines` goes further than that: it also reads a word that a line break cuts as whole.
+    """
 
     check_tokens = staticmethod(warn_if_foreign)
 
-    def __init__(self, vocab: Vocab, *, split_lines: bool = True) -> None:
+    def __init__(self, vocab: Vocab, *, split_lines: bool = True, join_lines: bool = False) -> None:
         self.vocab = vocab
         self.split_lines = split_lines
+        self.join_lines = join_lines
         self._set_user_words(())
 
     def _set_user_words(self, words: tuple[UserWord, ...]) -> None:
@@ -71,6 +81,9 @@ class KiwiTokenizer:
                 "the text was decoded with the wrong encoding, or cut inside a character."
             )
         normal, offsets = normalize_with_offsets(text)
+        if self.join_lines:
+            normal, kept = join_words(load_kiwi(self.user_words), normal, self._user_forms)
+            offsets = kept if offsets is None else [offsets[position] for position in kept]
         pieces = self._analyse(normal)
         if offsets is not None:
             pieces = [
@@ -81,7 +94,7 @@ class KiwiTokenizer:
         doc = self._make_doc(text, pieces)
         if offsets is not None:
             for token in doc:
-                token.norm_ = self.vocab[normalize(token.text) or token.text].norm_
+                token.norm_ = self.vocab[clean_form(token.text) or token.text].norm_
         return doc
 
     def pipe(self, texts: Iterator[str], **_: Any) -> Iterator[Doc]:
@@ -89,9 +102,10 @@ class KiwiTokenizer:
 
     def _analyse(self, text: str) -> list[Piece]:
         kiwi = load_kiwi(self.user_words)
+        blocks = _LINE if self.split_lines and not self.join_lines else _PARAGRAPH
         return [
             (start + offset, end + offset, tag, lemma, opens)
-            for block in (_LINE if self.split_lines else _PARAGRAPH).finditer(text)
+            for block in blocks.finditer(text)
             for offset in [block.start()]
             for start, end, tag, lemma, opens in analyse(kiwi, block[0], self._user_forms)
         ]
@@ -102,6 +116,7 @@ class KiwiTokenizer:
         words: list[str] = []
         spaces: list[bool] = []
         columns: list[int] = []
+        inflected: list[tuple[int, str]] = []
         reached = 0
         for start, end, tag, lemma, opens in [*pieces, (len(text), -1, "", "", False)]:
             if reached < start and reached and text[reached] == " ":
@@ -112,6 +127,8 @@ class KiwiTokenizer:
                 spaces.append(False)
                 columns += (add(BLANK_TAG), part_of_speech(BLANK_TAG), add(gap), 0)
             if end > 0:
+                if found := features(tag, lemma):
+                    inflected.append((len(words), found))
                 words.append(text[start:end])
                 spaces.append(False)
                 columns += tags[tag]
@@ -125,6 +142,12 @@ class KiwiTokenizer:
             table[0, 3] = 1
             table[:, 3] = np.where(table[:, 3], 1, -1).astype(np.uint64)
             doc.from_array(["TAG", "POS", "LEMMA", "SENT_START"], table)
+        # `from_array` would parse each token's features anew.
+        analyses = {
+            found: MorphAnalysis(self.vocab, found) for found in {pair[1] for pair in inflected}
+        }
+        for index, found in inflected:
+            doc[index].morph = analyses[found]
         return doc
 
     def to_bytes(self, **_: Any) -> bytes:

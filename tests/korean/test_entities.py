@@ -1,0 +1,72 @@
+import re
+import unicodedata
+
+import pytest
+import spacy
+
+from spacy_koref.korean.entities.rules import correct_entities
+
+LABELS = ("PS", "LC", "OG", "DT", "TI", "QT")
+MARK = re.compile(r"<([^<>]+):([A-Z]{2})>")
+CASES = """
+피고는 <2021. 11. 3.:DT> 이를 거절하였다.
+<2020.07.09:DT> <오전 9:05:TI>경 사고가 났다.
+기간은 <2022-01-31:DT>부터 <2023. 2.:DT>까지이다.
+일시: <2024. 3. 8.:DT>(금) <18:30:TI>
+판결은 2017다12345 사건이다.
+번호는 010-0000-0000, 031)000-0000, 000-00-00000입니다.
+(2) 코로나19가 퍼졌다.
+<주식회사 가람식품:OG>은 <(주)다온테크:OG>와 계약을 맺었다.
+피고 <새롬건설 주식회사:OG>는 <태양물산㈜:OG>에 돈을 주었다.
+<주식회사 대성바이오:OG> 대표이사 <김민수:PS>
+주식회사 설립은 어렵다.
+그는 <上海:LC>에서 <東京:LC>으로 갔다.
+<英:LC>, 금리 인상 결정
+회의 中 전화가 왔다.
+<하준:PS>아 숙제 다 했니?
+고마워 <보람:PS>아
+<최:PS> 주임은 <오:PS> 과장에게 보고했다.
+<정상의:PS>는 <김나은:PS>을 만났다.
+<김○○:PS>은 <이○현:PS>에게 돈을 주었다.
+""".strip().splitlines()
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_bundles_entities(bundle, case):
+    wanted = MARK.findall(case)
+    found = [(entity.text, entity.label_) for entity in bundle(MARK.sub(r"\1", case)).ents]
+    assert found == wanted
+
+
+def test_decomposed_text_has_the_same_entities(bundle):
+    text = MARK.sub(r"\1", "\n".join(CASES))
+    composed, decomposed = bundle.pipe([text, unicodedata.normalize("NFD", text)])
+    assert [(e.start, e.end, e.label_) for e in decomposed.ents] == [
+        (e.start, e.end, e.label_) for e in composed.ents
+    ]
+
+
+@pytest.mark.parametrize("text", ["요한복음 3:16을 읽었다.", "물과 1:10 비율로 섞는다."])
+def test_a_verse_or_a_ratio_is_no_time(korean, text):
+    assert correct_entities(korean(text), [], LABELS) == []
+
+
+def test_a_range_of_years_is_no_identifier(korean):
+    assert correct_entities(korean("1592-1598"), [(0, 1, "DT")], LABELS) == [(0, 1, "DT")]
+
+
+def test_a_title_is_taken_off_a_name(korean):
+    assert correct_entities(korean("박 대리가 왔다."), [(0, 2, "PS")], LABELS) == [(0, 1, "PS")]
+
+
+def test_a_users_label_is_left_alone_and_no_unknown_label_is_added(korean):
+    doc = korean("010-0000-0000 14:00")
+    assert correct_entities(doc, [(0, 1, "PHONE")], [*LABELS, "PHONE"]) == [
+        (0, 1, "PHONE"),
+        (1, 2, "TI"),
+    ]
+    assert correct_entities(doc, [], ["PHONE"]) == []
+
+
+def test_a_new_tagger_has_no_rules():
+    assert spacy.blank("en").add_pipe("koref_ner").rules is None

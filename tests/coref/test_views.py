@@ -89,7 +89,7 @@ def test_a_span_sees_changed_chains(doc):
 
 def test_a_loop_over_spans_reads_each_chain_once(doc, monkeypatch):
     calls = []
-    monkeypatch.setattr(views, "find_main", lambda spans: calls.append(spans) or spans[0])
+    monkeypatch.setattr(views, "find_main", lambda spans, _: calls.append(spans) or spans[0])
     found = [doc[i : i + 1]._.coref_cluster for i in range(len(doc))]
     assert any(found)
     assert len(calls) == 2

@@ -18,6 +18,7 @@ from thinc.api import Adam
 
 import spacy_koref
 from spacy_koref.annotation import get_mentions
+from spacy_koref.coref import cues, rule_component
 from spacy_koref.corpora import FORMATS
 from spacy_koref.glue.shim import TorchShim
 
@@ -30,6 +31,7 @@ INPUTS = {
     ],
     "en": [[["Ann", "I saw the king . He saw me ."], ["Bo", "You saw him , Ann . I saw you ."]]],
 }
+QUOTED = '박서연은 홍길동에게 "나는 부산에 간다."라고 말했다. 그는 "나는 서울에 간다."라고 말했다.'
 # The pipes to run. The last of each but the first is another method for a task.
 BASE = ["tok2vec", "parser", "ner", "mentions"]
 ROUTES = {
@@ -89,6 +91,15 @@ def describe(doc):
         ],
     }
     return json.loads(json.dumps(described))
+
+
+def describe_cues(doc):
+    """The embedding rows of each of the ranker's Korean cues, for all candidates or pairs."""
+    analysis = rule_component.analyse(doc)
+    inputs = analysis.table, analysis.pairs, analysis.rules, cues.CUE_GROUPS
+    of_mentions = cues.mention_cues(*inputs).T[: cues.MENTION_CUES]
+    of_pairs = cues.pair_cues(*inputs).T[: cues.PAIR_CUES]
+    return [" ".join(map(str, rows)) for rows in (*of_mentions, *of_pairs)]
 
 
 def describe_routes(nlp):
@@ -157,7 +168,7 @@ def _korean():
     graphs = _examples(nlp, "penman", "korean-amr/train.txt", annotate=BASE)
     # Low thresholds and few steps leave links whose scores show any change in their cues.
     loose = {"threshold": 0.05, "filter_mentions": False}
-    ranker = _model("AntecedentRanker", width=4, pair_width=4)
+    ranker = _model("AntecedentRanker", width=8, pair_width=16)
     _train(nlp, "coref", "koref_coref", ranker | loose, chains, steps=10)
     _train(nlp, "amr", "koref_amr", _model("AnchoredAMR", hidden_width=8, held_out=0.0), graphs)
     _train(nlp, "pointer_parser", "koref_parser", _model("PointerParser", attention_width=8), trees)
@@ -196,9 +207,10 @@ def main(output):
             expected[nlp.lang] = describe_routes(spacy.load(Path(folder, nlp.lang)))
         shutil.make_archive(output / "pipelines", "zip", folder)
     bundle = spacy.load("spacy_koref")
-    docs = [run(bundle, bundle.pipe_names, source) for source in INPUTS["ko"]]
+    docs = [run(bundle, bundle.pipe_names, source) for source in [*INPUTS["ko"], QUOTED]]
     DocBin(docs=docs, store_user_data=True).to_disk(output / "docs.spacy")
     expected["docs"] = [describe(doc) for doc in docs]
+    expected["cues"] = [describe_cues(doc) for doc in docs]
     expected["resolved"] = [doc._.resolved_text for doc in docs]
     text = json.dumps(expected, ensure_ascii=False, indent=1)
     (output / "expected.json").write_text(text + "\n", encoding="utf8")

@@ -3,6 +3,8 @@
 import json
 
 import numpy as np
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
 
 from spacy_koref.amr.anchored.candidates import RULES
 from spacy_koref.amr.anchored.inventory import WIKI_CHOICES
@@ -36,6 +38,11 @@ def test_lists_are_only_appended_to(released):
         "wiki choices": list(WIKI_CHOICES),
         "copy channels": list(CHANNELS),
     }
+
+
+def test_each_cue_keeps_its_rows(released, snapshot, expected):
+    docs = DocBin().from_disk(released / "docs.spacy").get_docs(Vocab())
+    assert [snapshot.describe_cues(doc) for doc in docs] == expected["cues"]
 
 
 def test_a_member_that_the_weights_do_not_know_reads_as_their_last(bundle):

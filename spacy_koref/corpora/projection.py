@@ -44,7 +44,8 @@ def project_chains(predicted: Doc, gold: Doc, *, losses: Counter[str] | None = N
         return words[max(edges[0], sentence)].start, words[edges[1]].end
 
     chains: list[list[Range]] = []
-    given, heads = get_heads(predicted), {}
+    heads: dict[Range, int] = {}
+    given = get_heads(predicted)
     for cluster in get_clusters(predicted):
         chains.append([])
         for span in cluster:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from .network import Resolution
 
 Options = dict[int, list[tuple[int, float]]]  # each node's antecedents, with their probabilities
 _NEGLIGIBLE = 0.003
-_BELIEVED = 0.3
+_BELIEVED = 0.5
 
 
 @dataclass
@@ -33,9 +34,8 @@ def find_entities(found: Resolution, *, threshold: float, filter_mentions: bool)
     nodes, options = found.nodes, _options(found, filter_mentions)
     sets = DisjointSets(nodes.size)
     join = partial(_join, sets, cache(partial(profile, nodes)))
-    # A network may doubt a lone pronoun or name, which does not make it less of one.
     is_believed = (found.is_reference > _BELIEVED) | (not filter_mentions)
-    is_believed |= nodes.setting.survey.is_pronoun[nodes.token] | (nodes.wording.kind == Kind.NAME)
+    is_believed |= nodes.setting.survey.is_pronoun[nodes.token] & ~nodes.is_quoted
     believed = np.flatnonzero(is_believed & (nodes.role == Role.MENTION)).tolist()
     linked = set()
     for node, other in settled_links(nodes, believed):
@@ -57,7 +57,18 @@ def find_entities(found: Resolution, *, threshold: float, filter_mentions: bool)
     members = defaultdict(list)
     for node in range(nodes.size):
         members[sets.find(node)].append(node)
-    return [_entity(found, own, options, linked) for own in members.values() if len(own) > 1]
+    kept = [_without_nested(found, own) for own in members.values() if len(own) > 1]
+    return [_entity(found, own, options, linked) for own in kept if len(own) > 1]
+
+
+def _without_nested(found: Resolution, members: list[int]) -> list[int]:
+    """Of 남궁철 and 남궁철 사장님 in one place, the likelier is the mention."""
+    nodes, dropped = found.nodes, set()
+    mentions = [node for node in members if nodes.is_mention[node]]
+    for inner, outer in pairwise(mentions):
+        if nodes.start[outer] < nodes.end[inner]:
+            dropped.add(min(inner, outer, key=lambda node: found.is_reference[node]))
+    return [node for node in members if node not in dropped]
 
 
 def _options(found: Resolution, filter_mentions: bool) -> Options:

@@ -21,9 +21,10 @@ from ..features.korean.node_pairs import PAIR_CUES, TRAITS, Pairs, node_traits, 
 from ..features.korean.nodes import Nodes, Setting
 from .gold import NO_ENTITY, Gold
 
-_LEAST_LIKELY = 0.02  # a place below this is not linked
+_LEAST_LIKELY = 0.04  # a place below this is not linked
 _MOST_PLACES = 0.3  # for each token, while the finder is still learning
 _SIDE_WEIGHT = 0.3
+_LIKENESS = [-0.9, 0.0, 0.1, 0.2, 0.3, 0.4, 0.55, 0.7, 0.9]  # where cosines are cut into cues
 
 
 @registry.architectures("spacy_koref.JointResolver.v1")
@@ -33,6 +34,7 @@ def build_joint_resolver(
     depth: int = 2,
     pair_width: int = 96,
     rounds: int = 2,
+    meaning_width: int = 96,
     dropout: float = 0.25,
     precision: Precision = "auto",
 ) -> TaskModel:
@@ -41,15 +43,18 @@ def build_joint_resolver(
     width, depth: of the BiLSTM that reads the document a word at a time.
     pair_width: of the hidden layer that scores a pair.
     rounds: how often pairs are scored. A later round knows the entities that the last one found.
+    meaning_width: how many of the encoder's last columns are compared to tell that two mentions
+        mean much the same, as 어선 and 배 do: `MorphemeEncoder`'s `passed_width`.
     """
-    if min(rounds, depth) < 1:
-        raise ValueError("rounds and depth must be at least 1.")
+    if min(rounds, depth, meaning_width) < 1:
+        raise ValueError("rounds, depth and meaning_width must be at least 1.")
     factory = partial(
         JointNetwork,
         width=width,
         depth=depth,
         pair_width=pair_width,
         rounds=rounds,
+        meaning_width=meaning_width,
         dropout=dropout,
     )
     model = task_model("joint_resolver", tok2vec, factory, precision)
@@ -98,6 +103,7 @@ class JointNetwork(nn.Module):
         depth: int,
         pair_width: int,
         rounds: int,
+        meaning_width: int,
         dropout: float,
     ) -> None:
         super().__init__()
@@ -113,11 +119,11 @@ class JointNetwork(nn.Module):
         self.linker = Linker(
             node_width=node_width,
             width=pair_width,
-            cue_rows=sum(PAIR_CUES.values()),
+            cue_rows=sum(PAIR_CUES.values()) + 2 * (len(_LIKENESS) + 1),
             rounds=rounds,
             dropout=dropout / 2,
         )
-        self.main_scope = main_scope
+        self.main_scope, self.meaning_width = main_scope, meaning_width
 
     def forward(self, places: Tensor, first: Tensor, inside: Tensor, traits: Tensor) -> Tensor:
         """A node's vector, from its place's, its first token's and the mean of its tokens."""
@@ -128,7 +134,7 @@ class JointNetwork(nn.Module):
         reading = Reading(self.finder, vectors, [each.setting.survey for each in inputs])
         is_required = np.concatenate([each.is_required for each in inputs])
         rows = np.flatnonzero(is_required | (self._likelihood(reading) > _LEAST_LIKELY))
-        graph = self._connect(reading, inputs, rows)
+        graph = self._connect(reading, vectors, inputs, rows)
         choices = self.linker(graph.vectors, graph.choices)[-1].softmax(dim=1)
         links = choices[graph.choices.node, graph.choices.column].cpu().numpy()
         columns = [
@@ -152,7 +158,7 @@ class JointNetwork(nn.Module):
         entities = np.concatenate([gold.entities for gold in golds])
         is_required = np.concatenate([each.is_required for each in inputs]) | (entities >= 0)
         rows = np.flatnonzero((is_required | (likelihood > least)) & (entities != UNKNOWN))
-        graph = self._connect(reading, inputs, rows)
+        graph = self._connect(reading, vectors, inputs, rows)
 
         names = reading.index(np.concatenate([gold.names for gold in golds])[rows]).float()
         types = np.append(np.concatenate([gold.types for gold in golds])[rows], UNKNOWN)
@@ -172,7 +178,9 @@ class JointNetwork(nn.Module):
         main = scores[:, :-1].max(axis=1) if self.main_scope is None else scores[:, self.main_scope]
         return np.where(reading.places.is_mention, main, scores[:, -1])
 
-    def _connect(self, reading: Reading, inputs: list[Document], rows: np.ndarray) -> _Graph:
+    def _connect(
+        self, reading: Reading, vectors: list[Tensor], inputs: list[Document], rows: np.ndarray
+    ) -> _Graph:
         edges = reading.edges(rows)
         starts = reading.starts(rows, edges.starts[:, :, self.main_scope or 0])
         tables, sources = [], []
@@ -188,21 +196,36 @@ class JointNetwork(nn.Module):
         other = np.concatenate([each.other + offset for each, offset in zip(pairs, offsets)])
         column = OWN_CHOICES + np.arange(len(node)) - node.searchsorted(node)
         cues = np.concatenate([each.cues for each in pairs])
-        choices = Choices(*map(reading.index, (node, other, column, cues)))
 
         tokens, lengths = reading.states.tokens, reading.places.end[rows] - starts
         owners = np.repeat(np.arange(len(rows)), lengths)
         within = np.arange(len(owners)) + (starts - offsets_of(lengths))[owners]
-        inside = tokens.new_zeros(len(rows), tokens.shape[1])
-        inside = inside.index_add(0, reading.index(owners), take(tokens, within))
+
+        def summed(table: Tensor) -> Tensor:
+            zeros = table.new_zeros(len(rows), table.shape[1])
+            return zeros.index_add(0, reading.index(owners), take(table, within))
+
+        meanings = torch.cat([each[:, -self.meaning_width :] for each in vectors]).detach()
+        heads = take(meanings, reading.places.end[rows] - 1)
+        are_mentions = np.concatenate(
+            [n.is_mention[p.node] & n.is_mention[p.other] for n, p in zip(tables, pairs)]
+        )
+        compared = source[node[are_mentions]], source[other[are_mentions]]
+        likeness = np.zeros((len(node), 2), dtype=cues.dtype)
+        likeness[are_mentions] = np.stack(
+            [_likeness(each, *compared) for each in (heads, summed(meanings))], axis=1
+        )
+        likeness += sum(PAIR_CUES.values()) + np.array([0, len(_LIKENESS) + 1], dtype=cues.dtype)
+        choices = Choices(*map(reading.index, (node, other, column, np.hstack([cues, likeness]))))
+        inside = summed(tokens)
         parts = (
             take(reading.vectors, rows),
             take(tokens, starts),
             inside / reading.index(lengths)[:, None],
         )
         traits = reading.index(np.concatenate([node_traits(nodes) for nodes in tables])).long()
-        vectors = self(*(take(_with_blank_row(part), source) for part in parts), traits)
-        return _Graph(rows, edges, source, tables, pairs, choices, vectors)
+        found = self(*(take(_with_blank_row(part), source) for part in parts), traits)
+        return _Graph(rows, edges, source, tables, pairs, choices, found)
 
     def _link_loss(self, graph: _Graph, kept: np.ndarray, golds: list[Gold]) -> Tensor:
         """Any choice that the corpus allows is right. What it leaves unknown is not a choice."""
@@ -229,6 +252,16 @@ class JointNetwork(nn.Module):
             )
             total = total + (everything - right).sum() * (1 if scores is rounds[-1] else 0.5)
         return total
+
+
+def _likeness(meanings: Tensor, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    units = nn.functional.normalize(meanings.float(), dim=1).cpu().numpy()
+    blocks = range(0, len(first) + 1, 4096)
+    cosines = [
+        np.einsum("ij,ij->i", units[first[n : n + 4096]], units[second[n : n + 4096]])
+        for n in blocks
+    ]
+    return np.digitize(np.concatenate(cosines), _LIKENESS)
 
 
 def _with_blank_row(table: Tensor) -> Tensor:

@@ -9,7 +9,16 @@ from ....annotation import SPEAKERS_KEY, get_spans
 from ....annotation.references import WRITER
 from ....korean.reference.names import name_forms, surname
 from ....korean.reference.places import NO_QUOTATION, Places, Role, Survey
-from ....korean.reference.referents import Case, Category, Gender, Kind, Referent, case_of, describe
+from ....korean.reference.referents import (
+    Case,
+    Category,
+    Gender,
+    Kind,
+    Referent,
+    case_of,
+    describe,
+    settle_genders,
+)
 from ....korean.tokens.morphemes import Morphemes
 
 NOBODY = -1
@@ -107,8 +116,9 @@ class Nodes:
         blank = _NO_REFERENT, Wording(), "\0" * LETTERS
         extents = zip(self.start.tolist(), self.end.tolist(), self.is_mention.tolist())
         described = [self.setting.describe(s, e) if mention else blank for s, e, mention in extents]
-        self.referents = [each[0] for each in described]
+        self.referents = settle_genders([each[0] for each in described])
         self.wording = Wording(*np.array([each[1] for each in described], dtype=np.int64).T)
+        self.wording.gender[:] = [referent.gender for referent in self.referents]
         letters = "".join(each[2] for each in described).encode("utf-32-le")
         self.letters = np.frombuffer(letters, dtype=np.int32).reshape(-1, LETTERS)
         self.is_topic = self.wording.case == Case.TOPIC

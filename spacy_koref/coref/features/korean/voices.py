@@ -13,6 +13,7 @@ from .nodes import NOBODY, Nodes
 _OF_ONESELF = frozenset({"본인", "필자", "글쓴이", "청원인", "기자"})
 _SIGNATURES = ("올림", "드림", "배상")
 _SURELY_FIRST = lexicon.FIRST_PERSON - {"본인", "짐", "소생", "소인"}
+_SURELY_SECOND = lexicon.SECOND_PERSON - {"댁", "임자", "네"}
 _PARTICIPANTS = _SURELY_FIRST | lexicon.SECOND_PERSON
 
 
@@ -74,10 +75,8 @@ def settled_links(nodes: Nodes, believed: list[int]) -> list[tuple[int, int]]:
             key = voice_of(nodes, node)
             if nodes.voice[node] != NOBODY:
                 latest[key] = int(nodes.voice[node])
-        elif referent.kind == Kind.SECOND and not (referent.plural or nodes.is_quoted[node]):
-            # 당신 is also a respectful "he" or "she".
-            if nodes.speaker_count == 2 and referent.text != "당신":
-                links.append((node, 1 - int(nodes.speaker[node])))
+        elif nodes.speaker_count == 2 and referent.text in _SURELY_SECOND:
+            links += [] if nodes.is_quoted[node] else [(node, 1 - int(nodes.speaker[node]))]
         if key is not None:
             if key in latest:
                 links.append((node, latest[key]))

@@ -14,7 +14,7 @@ NOT_A_REFERENCE, FIRST_REFERENCE = 0, 1
 OWN_CHOICES = 2
 _BLOCK_PAIRS = 4096  # stays in the processor's cache
 _HOPS = 3
-_IMPOSSIBLE = -1e4
+IMPOSSIBLE = -1e4
 
 
 class Choices(NamedTuple):
@@ -47,7 +47,7 @@ class PairScorer(nn.Module):
             theirs, key = earlier.index_select(0, other).chunk(2, dim=1)
             hidden = relu(torch.addcmul(own + theirs + self._embed(cues), query, key))
             scores.append(self.to_score(relu(self.hidden(hidden)))[:, 0].float())
-        table = torch.full((len(nodes), columns - OWN_CHOICES), _IMPOSSIBLE, device=nodes.device)
+        table = torch.full((len(nodes), columns - OWN_CHOICES), IMPOSSIBLE, device=nodes.device)
         table = table.index_put((choices.node, choices.column - OWN_CHOICES), torch.cat(scores))
         return torch.cat([self.to_own(nodes).float(), table], dim=1)
 

@@ -11,7 +11,6 @@ import numpy as np
 from ...grouping import DisjointSets
 from ...korean.reference.places import Role
 from ...korean.reference.referents import Kind
-from ..features.korean.nodes import Nodes
 from ..features.korean.voices import Profile, profile, settled_links
 from .naming import Extent, choose_name
 from .network import Resolution
@@ -24,6 +23,8 @@ _BELIEVED = 0.5
 @dataclass
 class Entity:
     nodes: list[int]  # in order
+    mentions: list[int]  # those of them that are mentions
+    speaker: str | None
     names: dict[int, Extent]  # the mentions that hold its name
     scores: dict[int, float]  # of the link that each node made, or else of the best link to it
     confidences: dict[int, float]  # that each node is this entity, however many links away
@@ -47,12 +48,9 @@ def find_entities(found: Resolution, *, threshold: float, filter_mentions: bool)
         chains: dict[int, float] = defaultdict(float)
         for other, probability in options[node]:
             chains[sets.find(other)] += probability
-        own = sets.find(node)
         for chain, probability in sorted(chains.items(), key=lambda each: -each[1]):
-            if probability < threshold or (
-                (chain != own or len(chains) == 1) and join(node, chain)
-            ):
-                linked.update([node] * (probability >= threshold))
+            if probability >= threshold and join(node, chain):
+                linked.add(node)
                 break
     members = defaultdict(list)
     for node in range(nodes.size):
@@ -101,18 +99,15 @@ def _entity(found: Resolution, members: list[int], options: Options, linked: set
     for node, score in made.items():
         for other, _ in links[node]:
             scores[other] = max(scores[other], score)
-    names = choose_name(found, members)
-    anchors = _anchors(found.nodes, members, names)
-    return Entity(members, names, scores | made, _confidences(members, links, anchors))
-
-
-def _anchors(nodes: Nodes, members: list[int], names: dict[int, Extent]) -> set[int]:
-    """The nodes that say who the entity is: its speaker, its name, or its first noun."""
-    if nodes.role[members[0]] == Role.SPEAKER:
-        return {members[0]}
+    nodes, first = found.nodes, members[0]
     mentions = [node for node in members if nodes.is_mention[node]]
+    speaker = nodes.setting.speakers[first] if nodes.role[first] == Role.SPEAKER else None
+    names = choose_name(found, mentions)
+    # What says who the entity is: its speaker, else its name, else its first noun.
     nouns = [node for node in mentions if nodes.referents[node].kind < Kind.THIRD]
-    return set(names or nouns[:1] or mentions[:1] or members[:1])
+    anchors = {first} if speaker else set(names or nouns[:1] or mentions[:1] or [first])
+    confidences = _confidences(members, links, anchors)
+    return Entity(members, mentions, speaker, names, scores | made, confidences)
 
 
 def _confidences(members: list[int], links: Options, anchors: set[int]) -> dict[int, float]:

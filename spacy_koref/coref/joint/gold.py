@@ -50,14 +50,13 @@ def read_gold(doc: Doc, gold: Doc, places: Places, speakers: list[str], scope: i
     for key, role in ((DROPPED_KEY, Role.PREDICATE), (QUOTES_KEY, Role.QUOTATION)):
         if key in gold.spans:
             entities[places.role == role] = NO_ENTITY
-        for span, mention, speaker, _ in get_references(gold, key):
+        for span, antecedent, speaker, _ in get_references(gold, key):
             start, end = index.covering(span.start_char, span.end_char) or (0, 0)
             fits = (places.role == role) & (start <= places.earliest) & (places.earliest < end)
             entity = voices.get(speaker, UNKNOWN) if speaker else UNKNOWN
-            if mention is not None:
-                entities[np.flatnonzero(fits)[:1]] = owners.get(_characters(mention), entity)
-            else:
-                entities[np.flatnonzero(fits)[:1]] = entity
+            if antecedent is not None:
+                entity = owners.get(_characters(antecedent), entity)
+            entities[np.flatnonzero(fits)[:1]] = entity
 
     types = np.full(len(entities), UNKNOWN)
     for number, (_, attrs) in enumerate(groups):

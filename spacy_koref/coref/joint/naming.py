@@ -17,12 +17,12 @@ class _Name(NamedTuple):
     probability: float
 
 
-def choose_name(found: Resolution, members: list[int]) -> dict[int, Extent]:
+def choose_name(found: Resolution, mentions: list[int]) -> dict[int, Extent]:
     """The mentions that hold the name with the most support, or a longer form of it."""
     texts = found.nodes.setting.tokens.texts
     holders: dict[str, list[_Name]] = defaultdict(list)
-    for node in members:
-        if found.nodes.is_mention[node] and (name := _name_in(found, node)):
+    for node in mentions:
+        if name := _name_in(found, node):
             holders["".join(texts[slice(*name.extent)])].append(name)
     if not holders:
         return {}

@@ -34,42 +34,35 @@ def write_entities(
 ) -> None:
     """With `singletons`, those nodes and every entity's only mention get a chain too."""
     nodes = found.nodes
-    starts, ends, roles = nodes.start.tolist(), nodes.end.tolist(), nodes.role.tolist()
+    extents = list(zip(nodes.start.tolist(), nodes.end.tolist()))
 
     def span(node: int) -> Span:
-        return doc[starts[node] : ends[node]]
+        return doc[slice(*extents[node])]
 
-    references: dict[int, Reference] = {}
-    chains: list[tuple[list[int], Entity | None, str | None]] = []
+    likely_speech = np.flatnonzero(nodes.is_quotation & (found.is_reference >= 0.5)).tolist()
+    references = {node: Reference(span(node)) for node in likely_speech}
     for entity in entities:
-        first = entity.nodes[0]
-        speaker = nodes.setting.speakers[first] if roles[first] == Role.SPEAKER else None
-        mentions = [node for node in entity.nodes if nodes.is_mention[node]]
-        if len(mentions) > (singletons is None):
-            chains.append((mentions, entity, speaker))
-        for node in entity.nodes:
-            if roles[node] in (Role.PREDICATE, Role.QUOTATION) and (mentions or speaker):
-                mention = span(_nearest(found, node, mentions)) if mentions else None
+        for node in sorted({*entity.nodes} - {*entity.mentions}):
+            if nodes.role[node] != Role.SPEAKER and (entity.mentions or entity.speaker):
+                mention = span(_nearest(found, node, entity.mentions)) if entity.mentions else None
                 score = round(entity.confidences[node], 3)
-                references[node] = Reference(span(node), mention, speaker, score)
-    for node in np.flatnonzero(nodes.is_quotation & (found.is_reference >= 0.5)).tolist():
-        references.setdefault(node, Reference(span(node)))
+                references[node] = Reference(span(node), mention, entity.speaker, score)
     for key, role in ((DROPPED_KEY, Role.PREDICATE), (QUOTES_KEY, Role.QUOTATION)):
-        set_references(doc, key, [r for node, r in references.items() if roles[node] == role])
+        set_references(doc, key, [r for node, r in references.items() if nodes.role[node] == role])
     names = [(doc[slice(*name)], span(node)) for e in entities for node, name in e.names.items()]
     set_names(doc, names)
 
-    chained = {node for mentions, *_ in chains for node in mentions}
-    chains += [([node], None, None) for node in singletons or () if node not in chained]
-    set_clusters(doc, [map(span, mentions) for mentions, *_ in chains])
-    owners = {(starts[n], ends[n]): (n, *rest) for mentions, *rest in chains for n in mentions}
+    chained = [entity for entity in entities if len(entity.mentions) > (singletons is None)]
+    owners = {extents[node]: (node, entity) for entity in chained for node in entity.mentions}
+    alone = [[node] for node in singletons or () if extents[node] not in owners]
+    set_clusters(doc, [map(span, chain) for chain in (*(e.mentions for e in chained), *alone)])
     for group in (doc.spans[key] for key in cluster_keys(doc)):
-        owned = [owners[mention.start, mention.end] for mention in group]
-        _, owner, speaker = owned[0]
-        group.attrs.update({SCORES: [None] * len(group), SPEAKER: speaker})
-        if owner and len(group) > 1:
-            for name, values in ((SCORES, owner.scores), (CONFIDENCES, owner.confidences)):
-                group.attrs[name] = [round(values[node], 3) for node, *_ in owned]
+        owned = [owners[extent] for m in group if (extent := (m.start, m.end)) in owners]
+        group.attrs[SPEAKER] = owned[0][1].speaker if owned else None
+        group.attrs[SCORES] = [None]
+        if len(owned) > 1:
+            group.attrs[SCORES] = [round(entity.scores[node], 3) for node, entity in owned]
+            group.attrs[CONFIDENCES] = [round(e.confidences[node], 3) for node, e in owned]
 
 
 def _nearest(found: Resolution, node: int, mentions: list[int]) -> int:

@@ -77,28 +77,31 @@ class Survey:
         return replace(self, places=places)
 
 
-class _Tag(NamedTuple):
-    is_head: bool
-    is_nominal: bool
-    is_pronoun: bool
-    is_verb: bool
-    is_speech: bool
-    is_particle: bool
-    is_symbol: bool
+class _Tags(NamedTuple):
+    """A flag for each token."""
+
+    is_head: np.ndarray
+    is_nominal: np.ndarray
+    is_pronoun: np.ndarray
+    is_verb: np.ndarray
+    is_speech: np.ndarray
+    is_particle: np.ndarray
+    is_symbol: np.ndarray
 
 
 @cache
-def _classify(tag: str) -> _Tag:
+def _classify(tag: str) -> list[bool]:
     parts = tag.split("+")
-    return _Tag(
-        is_head=parts[0] in _HEAD_TAGS or parts[-1] in _HEAD_TAGS or not tag,
-        is_nominal=parts[0] in NOMINAL_TAGS,
-        is_pronoun=parts[0] == "NP",
-        is_verb=not _VERB_TAGS.isdisjoint(parts),
-        is_speech=not _SPEECH_TAGS.isdisjoint(parts),
-        is_particle=tag.startswith("J"),
-        is_symbol=tag.startswith(("S", "W", "_")) and tag not in ("SL", "SH", "SN"),
-    )
+    flags = {
+        "is_head": parts[0] in _HEAD_TAGS or parts[-1] in _HEAD_TAGS or not tag,
+        "is_nominal": parts[0] in NOMINAL_TAGS,
+        "is_pronoun": parts[0] == "NP",
+        "is_verb": not _VERB_TAGS.isdisjoint(parts),
+        "is_speech": not _SPEECH_TAGS.isdisjoint(parts),
+        "is_particle": tag.startswith("J"),
+        "is_symbol": tag.startswith(("S", "W", "_")) and tag not in ("SL", "SH", "SN"),
+    }
+    return [flags[name] for name in _Tags._fields]
 
 
 def survey(doc: Doc) -> Survey | None:
@@ -109,7 +112,7 @@ def survey(doc: Doc) -> Survey | None:
     strings, positions = doc.vocab.strings, np.arange(len(doc))
     forms, tag_ids = doc.to_array(["NORM", "TAG"]).T
     distinct, rows = np.unique(tag_ids, return_inverse=True)
-    tags = _Tag(*np.array([_classify(strings[tag]) for tag in distinct.tolist()])[rows].T)
+    tags = _Tags(*np.array([_classify(strings[tag]) for tag in distinct.tolist()])[rows].T)
     word_of = np.maximum(extents[:, 0].searchsorted(positions, side="right") - 1, 0)
     opens_sentence, blank = sentence_starts(doc), is_blank(doc)
     sentence_start = np.maximum.accumulate(np.where(opens_sentence, positions, 0))
@@ -201,7 +204,7 @@ def _quotations(doc: Doc, is_speech: np.ndarray) -> tuple[Places, np.ndarray, np
 def _mentions(
     doc: Doc,
     forms: np.ndarray,
-    tags: _Tag,
+    tags: _Tags,
     ends_entity: np.ndarray,
     blank: np.ndarray,
     sentence_start: np.ndarray,
@@ -228,7 +231,7 @@ def _mentions(
 
 
 def _predicates(
-    tags: _Tag,
+    tags: _Tags,
     words: np.ndarray,
     word_of: np.ndarray,
     is_last: np.ndarray,

@@ -23,22 +23,34 @@ from ....korean.tokens.morphemes import Morphemes
 
 NOBODY = -1
 LETTERS = 10  # how many of a mention's last letters are compared
-_NO_REFERENT = Referent(Kind.COMMON, Category.UNKNOWN, Gender.UNKNOWN, False, "", "")
 
 
 class Wording(NamedTuple):
-    """A mention's words. Strings are numbered within their Doc, and 0 is the empty one."""
+    """The nodes' words. Strings are numbered within their Doc, and 0 is the empty one."""
 
-    kind: int = 0
-    category: int = 0
-    gender: int = 0
-    plural: int = 0
-    case: int = 0
-    text: int = 0
-    head: int = 0
-    name: int = 0
-    surname: int = 0
-    named_speaker: int = NOBODY  # the speaker whose label it is
+    kind: np.ndarray
+    category: np.ndarray
+    gender: np.ndarray
+    plural: np.ndarray
+    case: np.ndarray
+    text: np.ndarray
+    head: np.ndarray
+    name: np.ndarray
+    surname: np.ndarray
+    named_speaker: np.ndarray  # the speaker whose label it is, or NOBODY
+
+
+class Described(NamedTuple):
+    referent: Referent
+    numbers: tuple[int, ...]  # a row of `Wording`
+    letters: str  # the last ones, last first
+
+
+_NO_MENTION = Described(
+    Referent(Kind.COMMON, Category.UNKNOWN, Gender.UNKNOWN, False, "", ""),
+    (*[0] * (len(Wording._fields) - 1), NOBODY),
+    "\0" * LETTERS,
+)
 
 
 class Setting:
@@ -63,10 +75,9 @@ class Setting:
             for form in name_forms(label):
                 self._owners[form] = NOBODY if form in self._owners else number
         self._numbers = {"": 0}
-        self._described: dict[tuple[int, int], tuple[Referent, Wording, str]] = {}
+        self._described: dict[tuple[int, int], Described] = {}
 
-    def describe(self, start: int, end: int) -> tuple[Referent, Wording, str]:
-        """A mention's referent, its words as numbers, and its last letters, last first."""
+    def describe(self, start: int, end: int) -> Described:
         if (start, end) not in self._described:
             referent = describe(self.tokens, start, end)
             name = "".join(referent.name)
@@ -74,14 +85,14 @@ class Setting:
             owners = [
                 self._owners.get(each, NOBODY) for each in (referent.text, name, referent.head)
             ]
-            wording = Wording(
+            numbers = (
                 *referent[:4],
                 case_of(self.tokens, end),
                 *(self._numbers.setdefault(string, len(self._numbers)) for string in strings),
                 next((owner for owner in owners if owner != NOBODY), NOBODY),
             )
             letters = referent.text[: -LETTERS - 1 : -1].ljust(LETTERS, "\0")
-            self._described[start, end] = referent, wording, letters
+            self._described[start, end] = Described(referent, numbers, letters)
         return self._described[start, end]
 
 
@@ -113,13 +124,14 @@ class Nodes:
         self.governor = word_of[np.where(word_of[above] == self.word, heads[above], above)]
 
     def _add_wording(self) -> None:
-        blank = _NO_REFERENT, Wording(), "\0" * LETTERS
         extents = zip(self.start.tolist(), self.end.tolist(), self.is_mention.tolist())
-        described = [self.setting.describe(s, e) if mention else blank for s, e, mention in extents]
-        self.referents = settle_genders([each[0] for each in described])
-        self.wording = Wording(*np.array([each[1] for each in described], dtype=np.int64).T)
+        described = [
+            self.setting.describe(s, e) if mention else _NO_MENTION for s, e, mention in extents
+        ]
+        self.referents = settle_genders([each.referent for each in described])
+        self.wording = Wording(*np.array([each.numbers for each in described], dtype=np.int64).T)
         self.wording.gender[:] = [referent.gender for referent in self.referents]
-        letters = "".join(each[2] for each in described).encode("utf-32-le")
+        letters = "".join(each.letters for each in described).encode("utf-32-le")
         self.letters = np.frombuffer(letters, dtype=np.int32).reshape(-1, LETTERS)
         self.is_topic = self.wording.case == Case.TOPIC
         self.is_subject = self.is_topic | (self.wording.case == Case.SUBJECT)

@@ -6,7 +6,7 @@ from ...annotation.references import ENTITY_TYPES, WRITER
 from ..files import Line, compose
 from ..gold import Range, trim
 
-_KINDS = {str: "a string", list: "a list"}
+_KINDS: dict[type, str] = {str: "a string", list: "a list"}
 
 
 class Entity(NamedTuple):
@@ -39,7 +39,7 @@ def parse_document(line: Line) -> Document:
     name, genre, text = (_field(line, record, key, str) for key in ("id", "genre", "text"))
     sentences = _ranges(line, record, "sentences", text)
     turns = [_turn(line, turn, text) for turn in _field(line, record, "turns", list)]
-    for key, ranges in {"sentences": sentences, "turns": turns}.items():
+    for key, ranges in {"sentences": sentences, "turns": [turn[:2] for turn in turns]}.items():
         if any(after[0] < before[1] for before, after in zip(ranges, ranges[1:])):
             raise line.error(f"the {key} overlap, or are out of order")
     speakers = {speaker for _, _, speaker in turns} or {WRITER}

@@ -52,6 +52,8 @@ CASES = {  # task, architecture, its settings, the component's settings
     "pointer-ud": (UD, "PointerParser", {}, {"unit": "word"}),
     "biaffine-ud": (UD, "BiaffineParser", {}, {"unit": "word"}),
     "mentions": (MENTIONS, "BracketTagger", {}, {}),
+    "mentions-by-head": (MENTIONS, "HeadTagger", {"depth": 1}, {}),
+    "coref-joint": (COREF, "JointResolver", {"depth": 1, "pair_width": 32}, LISTED),
     "coref-pointer": (COREF, "MentionPointer", {}, LISTED),
     "coref-ranker": (COREF, "AntecedentRanker", {}, LISTED),
 }

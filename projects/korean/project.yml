@@ -14,8 +14,7 @@ vars:
   syntax_steps: 3000
   teacher_steps: 600
   distil_steps: 2000
-  mention_steps: 1200
-  coref_steps: 900
+  coref_steps: 6000
   amr_steps: 1200
   ner_steps: 400
   pattern_steps: 1000
@@ -36,12 +35,10 @@ workflows:
     - train-teacher
     - add-trees
     - distil
-    - train-mentions
-    - silver
-    - train-coref
-    - train-amr
     - tune-ner
     - train-patterns
+    - train-coref
+    - train-amr
     - assemble
     - evaluate
     - package
@@ -126,59 +123,6 @@ commands:
     outputs:
       - "training/distil/model-best"
 
-  - name: train-mentions
-    help: "Train the mention tagger on the frozen encoder"
-    script:
-      - >-
-        python -m spacy train ${vars.configs}/mentions.cfg --output training/mentions --gpu-id ${vars.gpu}
-        --paths.train corpus/coref/train --paths.dev corpus/coref/dev
-        --paths.base training/distil/model-best --training.max_steps ${vars.mention_steps}
-    deps:
-      - "${vars.configs}/mentions.cfg"
-      - "corpus/coref/dev"
-      - "training/distil/model-best"
-    outputs:
-      - "training/mentions/model-best"
-
-  - name: silver
-    help: "Make silver coreference data from Wikipedia"
-    script:
-      - >-
-        python -m spacy_koref.corpora.synthetic.silver training/distil/model-best
-        ${vars.downloads}/kowiki/articles.txt.gz corpus/coref/train/silver.spacy
-    deps:
-      - "training/distil/model-best"
-    outputs:
-      - "corpus/coref/train/silver.spacy"
-
-  - name: train-coref
-    help: "Train the resolver"
-    script:
-      - >-
-        python -m spacy train ${vars.configs}/coref.cfg --output training/coref --gpu-id ${vars.gpu}
-        --paths.train corpus/coref/train --paths.dev corpus/coref/dev
-        --paths.base training/mentions/model-best --training.max_steps ${vars.coref_steps}
-    deps:
-      - "${vars.configs}/coref.cfg"
-      - "corpus/coref"
-      - "training/mentions/model-best"
-    outputs:
-      - "training/coref/model-best"
-
-  - name: train-amr
-    help: "Train the AMR parser"
-    script:
-      - >-
-        python -m spacy train ${vars.configs}/amr.cfg --output training/amr --gpu-id ${vars.gpu}
-        --paths.train corpus/amr/train --paths.dev corpus/amr/dev
-        --paths.base training/distil/model-best --training.max_steps ${vars.amr_steps}
-    deps:
-      - "${vars.configs}/amr.cfg"
-      - "corpus/amr"
-      - "training/distil/model-best"
-    outputs:
-      - "training/amr/model-best"
-
   - name: tune-ner
     help: "Train the entity tagger on consistent dates, and on names that the encoder has not met"
     script:
@@ -216,15 +160,44 @@ commands:
     outputs:
       - "training/patterns/model-best"
 
+  - name: train-coref
+    help: "Train the resolver, and with it the mention tagger, on the frozen encoder"
+    script:
+      - >-
+        python -m spacy train ${vars.configs}/coref_joint.cfg --output training/coref
+        --gpu-id ${vars.gpu} --paths.train corpus/coref/train --paths.dev corpus/coref/dev
+        --paths.base training/distil/model-best --paths.entities training/patterns/model-best
+        --training.max_steps ${vars.coref_steps}
+    deps:
+      - "${vars.configs}/coref_joint.cfg"
+      - "corpus/coref"
+      - "training/distil/model-best"
+      - "training/patterns/model-best"
+    outputs:
+      - "training/coref/model-last"
+
+  - name: train-amr
+    help: "Train the AMR parser"
+    script:
+      - >-
+        python -m spacy train ${vars.configs}/amr.cfg --output training/amr --gpu-id ${vars.gpu}
+        --paths.train corpus/amr/train --paths.dev corpus/amr/dev
+        --paths.base training/distil/model-best --training.max_steps ${vars.amr_steps}
+    deps:
+      - "${vars.configs}/amr.cfg"
+      - "corpus/amr"
+      - "training/distil/model-best"
+    outputs:
+      - "training/amr/model-best"
+
   - name: assemble
     help: "Join the stages into one pipeline with 16-bit weights, and record what it trained on"
     script:
       - >-
-        python scripts/assemble.py training/coref/model-best training/amr/model-best
-        training/patterns/model-best corpus training/bundle
+        python scripts/assemble.py training/coref/model-last training/amr/model-best
+        corpus training/bundle
     deps:
-      - "training/patterns/model-best"
-      - "training/coref/model-best"
+      - "training/coref/model-last"
       - "training/amr/model-best"
     outputs:
       - "training/bundle"
@@ -251,6 +224,6 @@ commands:
       - "python scripts/install.py training/bundle training/scores.json ../../spacy_koref/pretrained"
 
   - name: ablate
-    help: "Cross-validate the resolver with each of its parts left out"
+    help: "Train the resolver on parts of the corpus, and with each of its parts left out"
     script:
-      - "python scripts/ablate.py ${vars.configs}/coref.cfg training/mentions/model-best corpus/coref ablations.json"
+      - "python scripts/ablate.py ${vars.configs}/coref_joint.cfg training/coref/model-last corpus/coref ablations.json"

@@ -1,11 +1,10 @@
-"""Cross-validate the resolver on the gold corpora, with each of its parts left out in turn."""
+"""Train the resolver on parts of the corpus and without each of its parts, and score it on dev."""
 
 import argparse
 import random
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import spacy
 import srsly
@@ -14,86 +13,83 @@ from spacy.training import Example
 from spacy.training.batchers import minibatch_by_words
 from spacy.util import fix_random_seed, load_config, registry
 
-from spacy_koref.annotation import DOC_ID, get_scope
-from spacy_koref.coref.features.cues import CUE_GROUPS
+from spacy_koref.annotation import FULL_SCOPE, get_scope
 from spacy_koref.coref.scoring import score_coref
 from spacy_koref.corpora.readers.training import create_corpus
 
-CORPORA = {"names": "ecmt", "people": "koconovel"}
-VARIANTS: dict[str, dict[str, Any]] = {
-    "rules alone": {},
-    "everything": {},
-    "no silver data": {"corpora.train.repeat": {"ecmt": 2, "silver": 0}},
-    "no cues": {"components.coref.model.cues": []},
-    **{
-        f"no {group} cues": {"components.coref.model.cues": [g for g in CUE_GROUPS if g != group]}
-        for group in CUE_GROUPS
-    },
-    "tagger's candidates only": {"components.coref.candidates": ["mentions"]},
-    "no tagger's candidates": {"components.coref.candidates": ["entities", "phrases"]},
+BASE = ["tok2vec", "parser", "ner"]
+OTHER_CORPORA = {"names": "ecmt", "people": "koconovel"}
+
+
+class Variant(NamedTuple):
+    share: float  # of each corpus's documents
+    settings: dict[str, Any] = {}
+    has_other_corpora: bool = True
+
+
+VARIANTS = {
+    "a ninth": Variant(1 / 9),
+    "a third": Variant(1 / 3),
+    "a ninth, one round": Variant(1 / 9, {"components.coref.model.rounds": 1}),
+    "a ninth, our corpus alone": Variant(1 / 9, has_other_corpora=False),
 }
 
 
-def fold_of(example: Example, folds: int) -> int:
-    """A novel's passages, whose ids start with its number, stay together."""
-    return int(example.reference.user_data[DOC_ID].partition("_")[0]) % folds
-
-
-def train(nlp: Language, config: Any, examples: list[Example], silver: list[Example]) -> Any:
+def train(nlp: Language, config: Any, examples: list[Example], epochs: int) -> Any:
     """Train a resolver as `spacy train` would, on examples that are already analysed."""
     settings = dict(config["components"]["coref"])
     resolver = nlp.create_pipe(settings.pop("factory"), "coref", config=settings)
     resolver.initialize(lambda: examples)
-    optimizer = registry.resolve({"made": config["training"]["optimizer"]})["made"]
     repeat = config["corpora"]["train"]["repeat"]
-    gold = [eg for eg in examples for _ in range(repeat.get(CORPORA[get_scope(eg.reference)], 1))]
 
-    def epochs() -> Iterator[Example]:
-        while True:
-            epoch = gold + random.sample(silver, round(len(silver) * repeat.get("silver", 1)))
-            yield from random.sample(epoch, len(epoch))
+    def shuffled() -> Iterator[Example]:
+        for _ in range(epochs):
+            for example in random.sample(examples, len(examples)):
+                if random.random() < repeat.get(OTHER_CORPORA.get(get_scope(example.reference)), 1):
+                    yield example
 
-    batches = minibatch_by_words(epochs(), size=config["training"]["batcher"]["size"])
-    for batch in islice(batches, config["training"]["max_steps"]):
+    batches = list(minibatch_by_words(shuffled(), size=config["training"]["batcher"]["size"]))
+    config["training"]["optimizer"]["learn_rate"]["total_steps"] = len(batches)
+    optimizer = registry.resolve({"made": config["training"]["optimizer"]})["made"]
+    for batch in batches:
         resolver.update(batch, sgd=optimizer)
         optimizer.step_schedules()
-    with resolver.model.use_params(optimizer.averages):
-        weights = resolver.to_bytes(exclude=["vocab"])
-    return resolver.from_bytes(weights, exclude=["vocab"])
+    return resolver
+
+
+def score(resolver: Any, dev: list[Example]) -> dict[str, float]:
+    docs = resolver.pipe(example.predicted.copy() for example in dev)
+    scores = score_coref([Example(doc, eg.reference) for doc, eg in zip(docs, dev)], match="head")
+    figures = {name: scores[name] for name in ("coref_genre_f", "dropped_f", "quotes_f")}
+    figures |= {
+        name: scores["coref_per_scope"][scope]["f"] for scope, name in OTHER_CORPORA.items()
+    }
+    return {name: round(100 * figure, 1) for name, figure in figures.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("config", "base", "corpus", "output"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--folds", type=int, default=2)
-    parser.add_argument("--steps", type=int, default=300)
+    parser.add_argument("--epochs", type=int, default=8)
     parser.add_argument("--variants", nargs="*", choices=VARIANTS, default=list(VARIANTS))
     args = parser.parse_args()
-    nlp = spacy.load(args.base)
-    everything = list(create_corpus(args.corpus, annotate=nlp.pipe_names)(nlp))
-    gold = [eg for eg in everything if get_scope(eg.reference) in CORPORA]
-    silver = [eg for eg in everything if get_scope(eg.reference) not in CORPORA]
+    nlp = spacy.load(args.base, enable=BASE)
+    everything, dev = (
+        list(create_corpus(args.corpus / split, annotate=BASE)(nlp)) for split in ("train", "dev")
+    )
+    random.Random(0).shuffle(everything)
     results = {}
-    for variant in args.variants:
-        overrides = {"training.max_steps": args.steps, **VARIANTS[variant]}
-        config = load_config(args.config, overrides=overrides).interpolate()
-        for fold in range(args.folds):
-            fix_random_seed(fold)
-            if variant == "rules alone":
-                resolver = nlp.create_pipe("koref_rule_coref")
-            else:
-                rest = [eg for eg in gold if fold_of(eg, args.folds) != fold]
-                resolver = train(nlp, config, rest, silver)
-            for example in gold:
-                if fold_of(example, args.folds) == fold:
-                    resolver(example.predicted)
-        scopes = score_coref(gold, match="head")["coref_per_scope"]
-        results[variant] = {
-            name: round(100 * scopes[scope]["f"], 1) for scope, name in CORPORA.items()
-        }
-        print(variant, results[variant], flush=True)
-    srsly.write_json(args.output, {"folds": args.folds, "steps": args.steps, "conll_f1": results})
+    for name in args.variants:
+        share, settings, has_other_corpora = VARIANTS[name]
+        part = everything[: round(share * len(everything))]
+        ours = [example for example in part if get_scope(example.reference) == FULL_SCOPE]
+        config = load_config(args.config, overrides=settings).interpolate()
+        fix_random_seed(0)
+        resolver = train(nlp, config, part if has_other_corpora else ours, args.epochs)
+        results[name] = {"documents": len(ours), **score(resolver, dev)}
+        print(name, results[name], flush=True)
+        srsly.write_json(args.output, {"epochs": args.epochs, "scores": results})
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Copy a pipeline, and give its trained entity tagger an empty table of patterns."""
+"""Copy a pipeline, and give its trained entity tagger the rules and an empty table of patterns."""
 
 import argparse
 from pathlib import Path
@@ -13,6 +13,7 @@ def with_patterns(source: Path, rows: int) -> Language:
     trained = spacy.load(source)
     config = trained.config.copy()
     config["components"]["ner"]["model"]["pattern_rows"] = rows
+    config["components"]["ner"]["rules"] = {"@misc": "spacy_koref.KoreanEntityRules.v1"}
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
     nlp.tokenizer.from_bytes(trained.tokenizer.to_bytes())
     for name, component in trained.pipeline:

@@ -13,39 +13,53 @@ from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from spacy_koref.annotation import DOC_ID
+from spacy_koref.glue.model import get_shim
+from spacy_koref.glue.pipe import TaskPipe
 from spacy_koref.glue.shim import TorchShim
 
+PIPELINE = ["tok2vec", "parser", "ner", "mentions", "coref", "amr"]
+FINDER_SETTINGS = ("tok2vec", "width", "depth", "dropout", "precision")
 
-def join(stages: Path, amr: Path, ner: Path) -> Language:
+
+def join(stages: Path, amr: Path) -> Language:
     """A new pipeline, so that it holds neither the corpora's strings nor the training paths."""
-    trained, apart = spacy.load(stages), {"amr": spacy.load(amr), "ner": spacy.load(ner)}
-    if len({each.get_pipe("tok2vec").model.to_bytes() for each in [trained, *apart.values()]}) > 1:
-        raise SystemExit(f"{stages}, {amr} and {ner} were not trained on one encoder.")
+    trained, apart = spacy.load(stages), spacy.load(amr)
+    if len({each.get_pipe("tok2vec").model.to_bytes() for each in (trained, apart)}) > 1:
+        raise SystemExit(f"{stages} and {amr} were not trained on one encoder.")
     config = trained.config.interpolate()
     components = dict(config["components"])
-    for name, stage in apart.items():
-        components[name] = stage.config.interpolate()["components"][name]
-    components["ner"]["rules"] = {"@misc": "spacy_koref.KoreanEntityRules.v1"}
-    settings = {**config["nlp"], "pipeline": [*trained.pipe_names, "amr"]}
-    nlp = spacy.util.load_model_from_config(
-        {"nlp": settings, "components": components}, auto_fill=True
-    )
+    components["amr"] = apart.config.interpolate()["components"]["amr"]
+    components["coref"]["candidates"] = ["mentions", "entities", "phrases"]
+    finder = {name: components["coref"]["model"][name] for name in FINDER_SETTINGS}
+    tagger = {"@architectures": "spacy_koref.HeadTagger.v1", **finder}
+    components["mentions"] = {"factory": "koref_mentions", "model": tagger}
+    settings = {"nlp": {**config["nlp"], "pipeline": PIPELINE}, "components": components}
+    nlp = spacy.util.load_model_from_config(settings, auto_fill=True)
     nlp.tokenizer.from_bytes(trained.tokenizer.to_bytes())
-    for name, component in nlp.pipeline:
-        source = apart.get(name, trained)
-        component.from_bytes(source.get_pipe(name).to_bytes(exclude=["vocab"]), exclude=["vocab"])
+    for name, source in [*trained.pipeline, ("amr", apart.get_pipe("amr"))]:
+        component = nlp.get_pipe(name)
+        component.from_bytes(source.to_bytes(exclude=["vocab"]), exclude=["vocab"])
         for shim in (shim for node in component.model.walk() for shim in node.shims):
             if isinstance(shim, TorchShim):
                 shim.round_to_half()
+    share_finder(nlp.get_pipe("coref"), nlp.get_pipe("mentions"))
     return nlp
+
+
+def share_finder(resolver: TaskPipe, tagger: TaskPipe) -> None:
+    """The tagger is the resolver's lower layers. With equal weights, they run once for the two."""
+    source, target = get_shim(resolver.model), get_shim(tagger.model)
+    target.build(input_width=source.cfg["input_width"], scopes=source.cfg["scopes"])
+    target.module.finder.load_state_dict(source.module.finder.state_dict())
+    tagger.cfg["labels"] = list(resolver.labels)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("stages", "amr", "ner", "corpus", "output"):
+    for name in ("stages", "amr", "corpus", "output"):
         parser.add_argument(name, type=Path)
     args = parser.parse_args()
-    nlp = join(args.stages, args.amr, args.ner)
+    nlp = join(args.stages, args.amr)
     nlp.meta.update(
         name="koref",
         version=version("spacy_koref"),

@@ -208,7 +208,7 @@ def make_rule_coref(nlp: Language, name: str) -> "RuleResolver":
     """Korean coreference by the ranker's rules alone. It needs no training, and has no settings."""
     from .coref.rule_component import RuleResolver
 
-    return _joined(nlp, RuleResolver())
+    return _joined(nlp, RuleResolver(name))
 
 
 @Language.factory(

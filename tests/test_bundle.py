@@ -71,12 +71,6 @@ def test_processes_and_threads(bundle):
         assert [annotation(doc) for doc in threads.map(bundle, texts)] == expected
 
 
-@pytest.mark.parametrize("needed", ["tok2vec", "parser", "ner", "mentions"])
-def test_leaving_out_what_coreference_needs_names_it(bundle, needed):
-    with pytest.raises(ValueError, match=f"'{needed}'"):
-        bundle(TEXT, disable=[needed, "amr"])
-
-
 def test_load_options():
     config = {"components": {"coref": {"singletons": True}}}
     nlp = spacy.load("spacy_koref", exclude=["amr"], config=config)

@@ -167,8 +167,8 @@ def test_untrained_says_so(case):
 def test_a_listener_without_its_encoder_says_so(repository):
     nlp = make_pipeline("ner-listener")
     nlp.initialize(lambda: make_examples(nlp, "ner-listener", repository))
-    with pytest.raises(ValueError, match="needs the shared encoder"):
-        nlp("서울에 간다.", disable=["tok2vec"])
+    with pytest.warns(UserWarning, match="needs the shared encoder"):
+        assert not nlp("서울에 간다.", disable=["tok2vec"]).has_annotation("ENT_IOB")
 
 
 def test_a_shared_encoder_learns_when_its_last_listener_has_no_gold(repository):

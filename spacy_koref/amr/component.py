@@ -1,8 +1,6 @@
 """The `koref_amr` component."""
 
-import warnings
 from bisect import bisect_left
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -29,6 +27,7 @@ _READS = {"DEP": "a dependency parse", "ENT_IOB": "entities"}
 class AMRParser(TaskPipe):
     """Gives every sentence a valid graph. Its labels are the roles of its training data."""
 
+    task = "amr"
     cfg: dict[str, Any]
 
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
@@ -45,18 +44,13 @@ class AMRParser(TaskPipe):
         learn = self.model.attrs[LEARNER]
         return learn([sentence for sentence, _ in pairs], [fold_names(graph) for graph in graphs])
 
-    def predict(self, docs: Iterable[Doc]) -> list[Any]:
-        docs = list(docs)
-        for name in self.cfg.get("reads", ()):
-            if any(not doc.has_annotation(name) and doc.text.strip() for doc in docs):
-                warnings.warn(
-                    f"The component '{self.name}' was trained on Docs that have {_READS[name]}, "
-                    "and this one has none, so its graphs are worse.",
-                    stacklevel=2,
-                )
-        return super().predict(docs)
-
     def _prepare(self, doc: Doc) -> list[Sentence] | None:
+        for name in self.cfg.get("reads", ()):
+            if not doc.has_annotation(name) and doc.text.strip():
+                self._warn_once(
+                    f"The component '{self.name}' was trained on Docs that have {_READS[name]}, "
+                    "and this one has none, so its graphs are worse."
+                )
         return [window for span in _sentences(doc) for window in _windows(span)] or None
 
     def _prepare_gold(self, example: Example) -> tuple[list[Sentence], list[Graph]] | None:

@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span
 
 from .. import extensions  # noqa: F401 (adds the Doc and Span attributes)
 from .msgpack_hooks import cache_msgpack_hooks
+from .needs import check_ran, clear_stood_aside
 
 MENTIONS_KEY = "mentions"
 SPEAKERS_KEY = "speakers"
@@ -30,6 +31,8 @@ def get_spans(doc: Doc, key: str) -> list[Span]:
     spaCy leaves a group's token positions as they were, but its saved form has the characters too.
     """
     if key not in doc.spans:
+        if key == MENTIONS_KEY:
+            check_ran(doc, "mentions")
         return []
     group = doc.spans[key]
     with suppress(IndexError):  # a span past the Doc's new end
@@ -51,6 +54,7 @@ def _offsets(span: Span) -> tuple[int, int]:
 
 def cluster_keys(doc: Doc) -> list[str]:
     """The names of the span groups that hold chains, in their numbers' order."""
+    check_ran(doc, "coref")
     keys = [key for key in doc.spans if key.startswith(CLUSTER_PREFIX)]
     return sorted(keys, key=lambda key: (len(key), key))
 
@@ -66,6 +70,7 @@ def set_clusters(doc: Doc, clusters: Iterable[Iterable[Span]]) -> None:
         return span.start, -span.end
 
     ordered = [chain for cluster in clusters if (chain := sorted(cluster, key=position))]
+    clear_stood_aside(doc, "coref")
     for key in cluster_keys(doc):
         del doc.spans[key]
     for number, chain in enumerate(sorted(ordered, key=lambda chain: position(chain[0])), 1):

@@ -12,6 +12,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..extensions import AMR_RECORD
 from . import TokenIndex
+from .needs import check_ran
 
 if TYPE_CHECKING:
     import penman
@@ -33,11 +34,14 @@ def set_record(span: Span, record: Record) -> None:
 
 def get_record(span: Span) -> Record | None:
     stored = span.doc.user_data.get(_key(span))
+    if stored is None:
+        check_ran(span.doc, "amr")
     return None if stored is None else Record(*json.loads(stored))
 
 
 def get_records(doc: Doc) -> list[tuple[Span, Record]]:
     """Every span that has a graph, in order."""
+    check_ran(doc, "amr")
     index = TokenIndex(doc)
     return [
         (doc[extent[0] : extent[1]], Record(*json.loads(doc.user_data[key])))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from . import get_spans
+from .needs import check_ran
 
 DROPPED_KEY = "dropped_subjects"
 QUOTES_KEY = "quotes"
@@ -45,6 +46,7 @@ def set_references(doc: Doc, key: str, references: Iterable[Reference]) -> None:
 
 def get_references(doc: Doc, key: str) -> list[Reference]:
     """In the order of the text. There are none if the Doc was not annotated for them."""
+    check_ran(doc, "coref")
     pairs = _pairs(doc, key)
     scores = doc.spans[key].attrs.get(_SCORES, ()) if pairs else ()
     if len(scores) != len(pairs):

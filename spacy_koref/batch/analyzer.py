@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from .. import make_dialogue
 from ..annotation import DOC_ID
 from ..corpora.errors import CorpusError
+from ..glue.needs import needs_enforced
 from .documents import Document
 from .loading import TASKS, fingerprint, load_pipeline, performs
 from .outputs import render
@@ -77,7 +78,8 @@ class Analyzer:
         return nlp
 
     def _analyze(self, nlp: Language, batch: Sequence[Numbered]) -> list[Result]:
-        docs = nlp.pipe(_make_doc(nlp, document) for _, document in batch)
+        with needs_enforced():
+            docs = list(nlp.pipe(_make_doc(nlp, document) for _, document in batch))
         results = []
         for (number, _), doc in zip(batch, docs, strict=True):
             losses: Counter[str] = Counter()

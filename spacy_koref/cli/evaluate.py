@@ -29,6 +29,7 @@ from ..corpora.files import blaming
 from ..corpora.formats import FORMATS
 from ..corpora.pairing import pair_up
 from ..corpora.readers.training import _unannotated
+from ..glue.needs import needs_enforced
 from ..mentions.scoring import score_mentions
 from ..ner.scoring import score_entities
 from ..parser.scoring import score_attachment
@@ -136,7 +137,8 @@ def _from_pipeline(
     shown = tqdm(
         docs, total=len(golds), unit=" documents", leave=False, disable=not sys.stderr.isatty()
     )
-    examples = [Example(doc, gold) for doc, gold in zip(shown, golds, strict=True)]
+    with needs_enforced():
+        examples = [Example(doc, gold) for doc, gold in zip(shown, golds, strict=True)]
     return examples, [task for task in marked if performs(nlp, task)]
 
 

@@ -32,6 +32,8 @@ _prepared: WeakKeyDictionary[Doc, tuple[int, tuple[Candidates, Gold] | None]] = 
 class CoreferenceResolver(TaskPipe):
     """Links mentions into chains. The keyword settings are attributes, and may be changed."""
 
+    task = "coref"
+
     def __init__(
         self,
         vocab: Vocab,

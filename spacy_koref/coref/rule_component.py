@@ -6,6 +6,7 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..glue.needs import StandsAside
 from ..korean.tokens.morphemes import Morphemes
 from .features.korean.analysis import Analysis
 from .features.korean.candidates import gather
@@ -13,12 +14,21 @@ from .links import write_chains
 from .scoring import score_coref
 
 
-class RuleResolver:
+class RuleResolver(StandsAside):
+    task = "coref"
     check_tokens: Callable[[Doc], None] | None = None  # set by the factory
+
+    def __init__(self, name: str = "koref_rule_coref") -> None:
+        self.name = name
 
     def __call__(self, doc: Doc) -> Doc:
         if self.check_tokens:
             self.check_tokens(doc)
+        with self._or_stand_aside(doc):
+            self._resolve(doc)
+        return doc
+
+    def _resolve(self, doc: Doc) -> None:
         if analysis := analyse(doc):
             table = analysis.table
             extents = list(zip(table.start.tolist(), table.end.tolist()))
@@ -26,7 +36,6 @@ class RuleResolver:
             write_chains(doc, extents, analysis.choose_links(options, threshold=0.5))
         else:
             write_chains(doc, [], [])
-        return doc
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         return score_coref(examples, match="head")

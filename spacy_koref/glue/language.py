@@ -9,12 +9,16 @@ from spacy import util
 from spacy.language import Language
 from thinc.api import Optimizer
 
+from .needs import needs_enforced
+
 
 def adapt_pipeline(nlp: Language) -> None:
     """Set on the instance, since a saved config names spaCy's own class."""
     if type(nlp).create_optimizer is Language.create_optimizer:
         vars(nlp).setdefault("create_optimizer", partial(_create_optimizer, nlp))
     vars(nlp).setdefault("from_disk", partial(_from_disk, nlp))
+    for method in ("update", "evaluate"):
+        vars(nlp).setdefault(method, partial(_with_needs_enforced, nlp, method))
 
 
 def join_pipeline(nlp: Language, component: Any) -> None:
@@ -28,6 +32,11 @@ def _create_optimizer(nlp: Language) -> Optimizer:
     """spaCy's own does not fill in variables, such as our schedules' `${training.max_steps}`."""
     settings = nlp.config.interpolate()["training"]["optimizer"]
     return util.registry.resolve({"optimizer": settings})["optimizer"]
+
+
+def _with_needs_enforced(nlp: Language, method: str, *arguments: Any, **options: Any) -> Any:
+    with needs_enforced():
+        return getattr(type(nlp), method)(nlp, *arguments, **options)
 
 
 def _from_disk(nlp: Language, *arguments: Any, **options: Any) -> Language:

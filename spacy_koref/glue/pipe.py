@@ -12,14 +12,16 @@ from spacy.util import logger
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate
 
+from ..annotation.needs import UnmetNeedError
 from .model import Batch, TaskModel, get_shim, initialize_task_model
+from .needs import StandsAside
 from .shim import NotTrainedError
 
 Scorer = Callable[..., dict[str, Any]]
 
 
-class TaskPipe(TrainablePipe):
-    """A component around a task model. A subclass supplies the four methods below.
+class TaskPipe(TrainablePipe, StandsAside):
+    """A component around a task model. A subclass supplies `task` and the four methods below.
 
     Settings that the weights depend on go into `self.cfg`, which is saved.
     """
@@ -73,29 +75,42 @@ class TaskPipe(TrainablePipe):
         initialize_task_model(self.model, sample, sizes)
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
+        """A Doc that lacks what the component needs has that error as its prediction."""
         docs = list(docs)
         if not get_shim(self.model).is_built:
             raise NotTrainedError(
                 f"The component '{self.name}' is not trained. Train it, call nlp.initialize(), "
                 "or source it from a trained pipeline."
             )
+        inputs: list[Any] = [None] * len(docs)
+        unmet: dict[int, UnmetNeedError] = {}
+        for number, doc in enumerate(docs):
+            try:
+                inputs[number] = self._read(doc)
+            except UnmetNeedError as error:
+                unmet[number] = error.with_traceback(None)
+        predictions = inputs
+        if any(prepared is not None for prepared in inputs):
+            predictions = self.model.predict(Batch(docs, inputs))
+        return [unmet.get(number, prediction) for number, prediction in enumerate(predictions)]
+
+    def _read(self, doc: Doc) -> Any:
         listens = isinstance(self.model.get_ref("tok2vec"), Tok2VecListener)
-        if listens and any(len(doc.tensor) != len(doc) for doc in docs if len(doc)):
-            raise ValueError(
+        if listens and len(doc) and len(doc.tensor) != len(doc):
+            raise UnmetNeedError(
                 f"The component '{self.name}' needs the shared encoder, 'tok2vec', to run before "
                 "it. Do not disable or exclude it; in training, list it in annotating_components."
             )
         if self.check_tokens:
-            for doc in docs:
-                self.check_tokens(doc)
-        inputs = [self._prepare(doc) if len(doc) else None for doc in docs]
-        if all(prepared is None for prepared in inputs):
-            return inputs
-        return self.model.predict(Batch(docs, inputs))
+            self.check_tokens(doc)
+        return self._prepare(doc) if len(doc) else None
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[Any]) -> None:
         for doc, prediction in zip(docs, predictions):
-            self._annotate(doc, prediction)
+            with self._or_stand_aside(doc):
+                if isinstance(prediction, UnmetNeedError):
+                    raise UnmetNeedError(*prediction.args)
+                self._annotate(doc, prediction)
 
     def update(
         self,

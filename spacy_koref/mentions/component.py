@@ -32,6 +32,8 @@ class MentionTagger(TaskPipe):
     scopes: those whose mentions are written, or None for all. The rest only help in training.
     """
 
+    task = "mentions"
+
     def __init__(
         self,
         vocab: Vocab,

@@ -3,24 +3,34 @@
 from collections.abc import Iterable
 
 from spacy.pipeline import Pipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..annotation import MENTIONS_KEY
+from ..annotation.needs import UnmetNeedError, check_ran
+from ..glue.needs import StandsAside
 from ..glue.pipe import Scorer
 from ..korean.reference.longest_phrases import longest_phrases
 from ..korean.tokens.particles import phrase_trimmer
 
 
-class RuleMentions(Pipe):
+class RuleMentions(Pipe, StandsAside):
     """Finds nested mentions in the parse and the entities. It needs no training."""
+
+    task = "mentions"
 
     def __init__(self, name: str, scorer: Scorer | None) -> None:
         self.name = name
         self.scorer = scorer
 
     def __call__(self, doc: Doc) -> Doc:
+        with self._or_stand_aside(doc):
+            doc.spans[MENTIONS_KEY] = self._find(doc)
+        return doc
+
+    def _find(self, doc: Doc) -> list[Span]:
         if not (doc.has_annotation("DEP") and doc.has_annotation("TAG")):
-            raise ValueError(
+            check_ran(doc, "parser")
+            raise UnmetNeedError(
                 f"The component '{self.name}' needs the Korean tokenizer's tags and a parse. Run "
                 "'parser' before it; in training, list that in the corpus's `annotate` setting."
             )
@@ -31,8 +41,7 @@ class RuleMentions(Pipe):
             starts[end] = min(start, starts.get(end, start))
         extents = {(start, end) for end, start in starts.items()}.union(entities)
         ordered = sorted(extents, key=lambda extent: (extent[0], -extent[1]))
-        doc.spans[MENTIONS_KEY] = [doc[start:end] for start, end in ordered]
-        return doc
+        return [doc[start:end] for start, end in ordered]
 
 
 def _widened(

@@ -26,6 +26,8 @@ EntityRules = Callable[[Doc, Labelled, Container[str]], Labelled]
 class EntityTagger(TaskPipe):
     """Finds entities. Those already on the Doc, as from an entity ruler, are kept."""
 
+    task = "ner"
+
     def __init__(
         self,
         vocab: Vocab,

@@ -16,6 +16,8 @@ from .network import Arcs
 class WordParser(TaskPipe):
     """Links words, and attaches each word's other tokens inside it. Sentences stay as they are."""
 
+    task = "parser"
+
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
         labels, head_final, lost, total = set(self.labels), True, 0, 0
         for example in examples:

@@ -4,6 +4,7 @@ from spacy.tokens import Doc, Span
 import spacy_koref
 import spacy_koref.mentions.rules  # noqa: F401
 import spacy_koref.mentions.scoring  # noqa: F401
+from spacy_koref.annotation import get_spans
 from spacy_koref.korean.tokens.tags import part_of_speech
 
 
@@ -68,5 +69,7 @@ def test_an_empty_doc_has_no_mentions(nlp):
 
 
 def test_without_a_parse_it_says_so(nlp):
+    with pytest.warns(UserWarning, match="needs .* a parse"):
+        doc = nlp(Doc(nlp.vocab, ["비"], tags=["NNG"]))
     with pytest.raises(ValueError, match="needs .* a parse"):
-        nlp(Doc(nlp.vocab, ["비"], tags=["NNG"]))
+        get_spans(doc, "mentions")

@@ -13,6 +13,8 @@ from spacy.training import Example, validate_get_examples
 from spacy.util import logger
 
 from ...annotation import FULL_SCOPE, MENTIONS_KEY, get_scope, get_spans, has_coreference
+from ...annotation.needs import UnmetNeedError, check_ran
+from ...glue.needs import StandsAside
 from ...glue.pipe import Scorer
 from ...glue.shim import NotTrainedError
 from ..gold import gold_entities
@@ -28,12 +30,13 @@ _PAIRS_AT_ONCE = 50_000
 _UNMARKED = -1
 
 
-class MentionPairResolver(Pipe):
+class MentionPairResolver(Pipe, StandsAside):
     """Judges pairs of mentions and merges those that it links. The settings are attributes.
 
     An SVM is fitted at one go, so it learns in `initialize` and has no `update`.
     """
 
+    task = "coref"
     check_tokens: Callable[[Doc], None] | None = None  # set by the factory
 
     def __init__(
@@ -59,7 +62,8 @@ class MentionPairResolver(Pipe):
         self.svm: PairSvm | None = None
 
     def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
+        with self._or_stand_aside(doc):
+            self.set_annotations([doc], self.predict([doc]))
         return doc
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
@@ -123,17 +127,19 @@ class MentionPairResolver(Pipe):
         if self.check_tokens:
             self.check_tokens(doc)
         if not doc.has_annotation("DEP"):
-            raise ValueError(
+            check_ran(doc, "parser")
+            raise UnmetNeedError(
                 f"The component '{self.name}' needs a parse. Run 'parser' before it; in training, "
                 "list that in the corpus's `annotate` setting."
             )
         if self.mentions_key not in doc.spans:
+            check_ran(doc, "mentions")
             remedy = (
                 f"Outside training and evaluation, set `mentions_key` to '{MENTIONS_KEY}'"
                 if self.mentions_key == GOLD_MENTIONS_KEY
                 else "Run a mention component before it, or set them yourself"
             )
-            raise ValueError(
+            raise UnmetNeedError(
                 f"The component '{self.name}' needs doc.spans['{self.mentions_key}']. {remedy}."
             )
         extents = [

@@ -11,6 +11,7 @@ from spacy.training.corpus import walk_corpus
 from spacy.util import registry
 
 from ...annotation import SPEAKERS_KEY, set_speakers
+from ...glue.needs import needs_enforced
 
 
 @registry.readers("spacy_koref.Corpus.v1")
@@ -58,9 +59,10 @@ class Corpus:
         docs = [_unannotated(nlp, gold) for gold in golds]
         for name in self.annotate:
             component = nlp.get_pipe(name)
-            docs = list(
-                component.pipe(docs) if hasattr(component, "pipe") else map(component, docs)
-            )
+            with needs_enforced():
+                docs = list(
+                    component.pipe(docs) if hasattr(component, "pipe") else map(component, docs)
+                )
         return [Example(doc, gold) for doc, gold in zip(docs, golds)]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from spacy.errors import Errors
 from spacy.tokens import Doc, Span, Token
 
+from ...annotation.needs import check_ran
 from ...words import word_extents
 
 _NOUNS = {"NOUN", "PROPN", "PRON"}
@@ -21,6 +22,7 @@ def noun_chunks(doclike: Doc | Span) -> Iterator[tuple[int, int, int]]:
     """Flat noun phrases, with determiners and compound parts and without particles."""
     doc = doclike.doc
     if not doc.has_annotation("DEP"):
+        check_ran(doc, "parser")
         raise ValueError(Errors.E029)
     label = doc.vocab.strings.add("NP")
     first = doclike.start if isinstance(doclike, Span) else 0

@@ -184,10 +184,11 @@ def test_misuse_is_explained(nlp):
         make_nlp()(TEXT)
     with pytest.raises(ValueError, match="needs training data"):
         make_nlp().initialize()
-    with pytest.raises(ValueError, match="needs a parse"):
-        nlp(TEXT, disable=["parser", "mentions"])
-    with pytest.raises(ValueError, match="Run a mention component"):
-        nlp(TEXT, disable=["mentions"])
+    for cause, left_out in (("needs a parse", ["parser"]), ("Run a mention component", [])):
+        with pytest.warns(UserWarning, match=cause):
+            doc = nlp(TEXT, disable=[*left_out, "mentions"])
+        with pytest.raises(ValueError, match=cause):
+            get_clusters(doc)
     for setting in ({"threshold": 2.0}, {"window": 0}):
         with pytest.raises(ValueError, match=next(iter(setting))):
             make_nlp(**setting)

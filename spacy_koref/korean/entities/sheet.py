@@ -2,16 +2,18 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..tokens.morphemes import Morphemes
+from ...words import sentence_starts
 from ..tokens.normalize import clean_form
-from ..tokens.tags import BLANK_TAG
+from ..tokens.tags import BLANK_TAG, first_tag
 
 KLUE_LABELS = ("PS", "LC", "OG", "DT", "TI", "QT")
+_clean_form = lru_cache(maxsize=65536)(clean_form)
 
 
 class Entity(NamedTuple):
@@ -26,14 +28,16 @@ class Sheet:
     def __init__(
         self, doc: Doc, entities: Iterable[tuple[int, int, str]], labels: Container[str]
     ) -> None:
-        morphemes = Morphemes(doc)
         self.length, self.labels = len(doc), labels
-        self.tags, self.sentences = morphemes.tags, morphemes.sentences
-        self.spaced = morphemes.spaced
-        orths = doc.to_array("ORTH").tolist()
+        table: Any = doc.to_array(["ORTH", "TAG", "SPACY"])
+        orths, tags, spaces = table.reshape(-1, 3).T.tolist()
         strings = doc.vocab.strings
-        forms = {orth: clean_form(strings[orth]) for orth in set(orths)}
-        self.forms = [*(forms[orth] for orth in orths), ""]
+        forms = {orth: _clean_form(strings[orth]) for orth in set(orths)}
+        first_tags = {tag: first_tag(strings[tag]) for tag in set(tags)}
+        self.forms = [*map(forms.__getitem__, orths), ""]
+        self.tags = [*map(first_tags.__getitem__, tags), ""]
+        self.spaced = [*map(bool, spaces), True]
+        self.sentences = [*sentence_starts(doc).cumsum().tolist(), -1]
         written = [form + " " * spaced for form, spaced in zip(self.forms, self.spaced)]
         self.text = "".join(written)
         self.offsets = [0, *accumulate(map(len, written[:-1]))]

@@ -28,7 +28,7 @@ def analyse(kiwi: "Kiwi", text: str, kept_whole: Container[str]) -> list[Piece]:
     for offset, window, opens in _windows(text):
         found = _pieces(read(kiwi, window, kept_whole), window, kept_whole)
         if offset:
-            found = [(start + offset, end + offset, *rest) for start, end, *rest in found]
+            found = [(piece[0] + offset, piece[1] + offset, *piece[2:]) for piece in found]
         pieces += [(*first[:4], opens or not pieces) for first in found[:1]] + found[1:]
     return mend_sentences(pieces, text)
 

@@ -1,7 +1,9 @@
 """`like_num` and `is_stop`. spaCy keeps them by spelling, whatever the context."""
 
 import re
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from spacy.attrs import IS_STOP, LIKE_NUM
 from spacy.lang.ko import KoreanDefaults
@@ -65,8 +67,12 @@ def is_stop(stop_words: set[str], text: str) -> bool:
 def set_lexeme_flags(nlp: Language) -> None:
     """Replace spaCy's Korean lists, in this pipeline only."""
     nlp.Defaults = Defaults  # type: ignore[misc]
-    getters = {LIKE_NUM: like_num, IS_STOP: partial(is_stop, Defaults.stop_words)}
-    nlp.vocab.lex_attr_getters = {**(nlp.vocab.lex_attr_getters or {}), **getters}
-    for lexeme in nlp.vocab:
+    getters: dict[int, Callable[[str], bool]] = {
+        LIKE_NUM: like_num,
+        IS_STOP: partial(is_stop, Defaults.stop_words),
+    }
+    vocab: Any = nlp.vocab
+    vocab.lex_attr_getters = {**(vocab.lex_attr_getters or {}), **getters}
+    for lexeme in vocab:
         for flag, getter in getters.items():
             lexeme.set_flag(flag, getter(lexeme.text))

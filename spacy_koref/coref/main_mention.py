@@ -33,4 +33,6 @@ def find_name(mention: Span, names: Names | None) -> str | None:
 
 
 def plain_words(span: Span) -> str:
-    return " ".join(normalize(span.text).split())
+    """With single spaces, and none where a line broke inside a token."""
+    pieces = (" " if t.is_space else "".join(t.text.splitlines()) + t.whitespace_ for t in span)
+    return " ".join(normalize("".join(pieces)).split())

@@ -2,6 +2,7 @@
 
 import argparse
 import random
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from spacy.util import fix_random_seed, load_config, registry
 
 from spacy_koref.annotation import FULL_SCOPE, get_scope
 from spacy_koref.coref.scoring import score_coref
-from spacy_koref.corpora.readers.training import create_corpus
+from spacy_koref.corpora.readers.training import create_corpus, repeated
 
 BASE = ["tok2vec", "parser", "ner"]
 OTHER_CORPORA = {"names": "ecmt", "people": "koconovel"}
@@ -42,11 +43,14 @@ def train(nlp: Language, config: Any, examples: list[Example], epochs: int) -> A
     resolver.initialize(lambda: examples)
     repeat = config["corpora"]["train"]["repeat"]
 
+    files = defaultdict(list)
+    for example in examples:
+        files[OTHER_CORPORA.get(get_scope(example.reference), "modern")].append(example)
+
     def shuffled() -> Iterator[Example]:
         for _ in range(epochs):
-            for example in random.sample(examples, len(examples)):
-                if random.random() < repeat.get(OTHER_CORPORA.get(get_scope(example.reference)), 1):
-                    yield example
+            epoch = [eg for name, own in files.items() for eg in repeated(own, repeat, name)]
+            yield from random.sample(epoch, len(epoch))
 
     batches = list(minibatch_by_words(shuffled(), size=config["training"]["batcher"]["size"]))
     config["training"]["optimizer"]["learn_rate"]["total_steps"] = len(batches)

@@ -18,6 +18,7 @@ from ..corpora.errors import CorpusError
 from ..corpora.files import blaming
 from ..corpora.formats import FORMATS
 from ..corpora.readers.training import _unannotated
+from ..glue.needs import needs_enforced
 from .arguments import UsageError
 
 _FORMAT_OF = {
@@ -57,7 +58,8 @@ def analyse(nlp: Language, golds: list[Doc]) -> list[Doc]:
     nlp.max_length = max(nlp.max_length, *(len(gold.text) for gold in golds))
     docs = nlp.pipe((_unannotated(nlp, gold) for gold in golds), batch_size=32)
     is_quiet = not sys.stderr.isatty()
-    return list(tqdm(docs, total=len(golds), unit=" documents", leave=False, disable=is_quiet))
+    with needs_enforced():
+        return list(tqdm(docs, total=len(golds), unit=" documents", leave=False, disable=is_quiet))
 
 
 def _check_format(format: str, *others: str) -> None:

@@ -1,6 +1,7 @@
 """The training reader: gold Docs paired with our analysis of their text."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 from spacy.util import registry
 
-from ...annotation import SPEAKERS_KEY, set_speakers
+from ...annotation import GENRE, SPEAKERS_KEY, set_speakers
+from ...glue.needs import needs_enforced
 
 
 @registry.readers("spacy_koref.Corpus.v1")
@@ -29,8 +31,8 @@ class Corpus:
     """Reads a .spacy file, or a folder of them, once and keeps the examples in memory.
 
     annotate: components that are run once on each text. They must be frozen.
-    repeat: how often to give the examples of a file, by its name without ".spacy". A fraction
-        gives a random part, and 0 leaves the file out.
+    repeat: how often to give the examples of a file, by its name without ".spacy", or those of a
+        genre. A fraction gives a random part, and 0 leaves them out.
     limit: the most examples to read from each file, or 0 for all.
     """
 
@@ -49,8 +51,7 @@ class Corpus:
             wanted = [path for path in sorted(paths) if self.repeat.get(path.stem, 1)]
             self._files, self._nlp = {path: self._read(nlp, path) for path in wanted}, nlp
         for path, examples in self._files.items():
-            whole, part = divmod(self.repeat.get(path.stem, 1), 1)
-            yield from examples * int(whole) + random.sample(examples, round(len(examples) * part))
+            yield from repeated(examples, self.repeat, path.stem)
 
     def _read(self, nlp: Language, path: Path) -> list[Example]:
         golds = [doc for doc in DocBin().from_disk(path).get_docs(nlp.vocab) if len(doc)]
@@ -58,10 +59,22 @@ class Corpus:
         docs = [_unannotated(nlp, gold) for gold in golds]
         for name in self.annotate:
             component = nlp.get_pipe(name)
-            docs = list(
-                component.pipe(docs) if hasattr(component, "pipe") else map(component, docs)
-            )
+            with needs_enforced():
+                docs = list(
+                    component.pipe(docs) if hasattr(component, "pipe") else map(component, docs)
+                )
         return [Example(doc, gold) for doc, gold in zip(docs, golds)]
+
+
+def repeated(examples: list[Example], repeat: dict[str, float], name: str) -> Iterator[Example]:
+    """One epoch of the file of this name."""
+    by_rate = defaultdict(list)
+    for example in examples:
+        genre = example.reference.user_data.get(GENRE)
+        by_rate[repeat.get(name, 1) * repeat.get(genre, 1)].append(example)
+    for rate, group in by_rate.items():
+        whole, part = divmod(rate, 1)
+        yield from group * int(whole) + random.sample(group, round(len(group) * part))
 
 
 def _unannotated(nlp: Language, gold: Doc) -> Doc:

@@ -1,10 +1,11 @@
 import pytest
 import spacy
 from spacy.tokens import DocBin
+from spacy.training import Example
 
 import spacy_koref
 from spacy_koref.annotation import get_speakers
-from spacy_koref.corpora.readers.training import create_corpus
+from spacy_koref.corpora.readers.training import create_corpus, repeated
 
 
 @spacy.Language.component("test_count_runs")
@@ -36,3 +37,11 @@ def test_speakers_are_input_and_the_rest_is_not(korean, tmp_path):
 def test_a_wrong_path_is_named(korean, tmp_path):
     with pytest.raises(ValueError, match="no .spacy file at .*missing"):
         list(create_corpus(tmp_path / "missing")(korean))
+
+
+def test_a_genre_is_repeated_within_its_file(korean):
+    docs = [korean.make_doc(text) for text in ("하나", "둘", "셋")]
+    for doc, genre in zip(docs, ("chat", "wiki", None)):
+        doc.user_data["genre"] = genre
+    given = repeated([Example(doc, doc) for doc in docs], {"ours": 2, "chat": 2, "wiki": 0}, "ours")
+    assert sorted(example.text for example in given) == ["셋"] * 2 + ["하나"] * 4

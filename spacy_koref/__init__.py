@@ -5,7 +5,7 @@ spaCy is imported only when it is needed, so that `koref --help` answers at once
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-__all__ = ["blank", "explain", "load", "make_dialogue"]
+    from .meaning.rewriting import Rewriting
+
+__all__ = ["blank", "explain", "load", "make_dialogue", "rewrite"]
 
 _BUNDLE = Path(__file__).parent / "pretrained" / "pipeline"
 
@@ -61,3 +63,34 @@ def make_dialogue(nlp: Language, turns: Iterable[tuple[str, str]]) -> Doc:
     doc = nlp.make_doc("\n".join(texts))
     set_speakers(doc, extents)
     return doc
+
+
+def rewrite(
+    doc: Doc,
+    *,
+    kinds: Collection[str] = ("pronoun", "short_form", "description", "subject"),
+    min_confidence: float = 0.5,
+    speakers: bool = False,
+    quotations: bool = False,
+    brackets: bool = False,
+) -> Rewriting:
+    """Put names into a Doc's sentences, so that each can be understood alone.
+
+    The result has `text`, `sentences` and `changes`. The Doc stays as it is.
+
+    kinds: what to change: 그, 김 대표, 이 회사 and a dropped subject, in that order.
+    min_confidence: a place that is less sure than this stays. A wrong name is worse than none.
+    speakers: also name the first and second person, dropped or not.
+    quotations: also change the mentions in direct quotations.
+    brackets: keep the words and add the name, as in 그(김민준)는.
+    """
+    from .meaning.rewriting import rewrite
+
+    return rewrite(
+        doc,
+        kinds=kinds,
+        min_confidence=min_confidence,
+        speakers=speakers,
+        quotations=quotations,
+        brackets=brackets,
+    )

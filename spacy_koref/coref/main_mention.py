@@ -23,13 +23,16 @@ def find_main(mentions: Iterable[Span], names: Names | None = None) -> Span:
 
 
 def find_name(mention: Span, names: Names | None) -> str | None:
+    name = name_span(mention, names)
+    return None if name is None else plain_words(name)
+
+
+def name_span(mention: Span, names: Names | None) -> Span | None:
     """Where no resolver has marked the names, the entities and the tags tell them."""
     if names is not None:
-        name = names.get((mention.start, mention.end))
-    else:
-        description = describe(mention)
-        name = without_title(description.span) if description and description.name_length else None
-    return None if name is None else plain_words(name)
+        return names.get((mention.start, mention.end))
+    description = describe(mention)
+    return without_title(description.span) if description and description.name_length else None
 
 
 def plain_words(span: Span) -> str:

@@ -3,10 +3,13 @@
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
+from ..annotation import cluster_keys
+from ..annotation.references import CONFIDENCES, NAMES_KEY
 from ..korean.reference.descriptions import describe, is_predicate, with_conjuncts
 from ..korean.reference.pronouns import Pronoun, find_pronoun
 from ..words import sentence_starts
@@ -15,6 +18,7 @@ from .views import Cluster, coref_clusters
 
 # A wrong name is worse than none, so a pronoun that is less sure than this stays.
 _LEAST_CONFIDENCE = 0.65
+_TOKEN_ATTRIBUTES = "ORTH SPACY NORM LEMMA TAG POS ENT_TYPE ENT_IOB SENT_START".split()
 
 
 @dataclass(frozen=True)
@@ -34,16 +38,74 @@ class Replacement:
     resolved_end_char: int
 
 
+class _Resolved:
+    """A Doc's result, and all that it depends on. It holds no Span, which would pin the Doc."""
+
+    def __init__(self, doc: Doc) -> None:
+        original, pieces, reached = doc.text, [], 0
+        self.replacements = []
+        for each in _find_replacements(doc):
+            pieces += [original[reached : each.start_char], each.text]
+            reached = each.end_char
+            old, new = (each.start_char, each.end_char), (each.resolved_start_char, each.resolved_end_char)
+            spans = _packed(each.mention), _packed(each.antecedent)
+            self.replacements.append((spans, (each.text, *old, *new)))
+        self.text = "".join([*pieces, original[reached:]])
+        self.tokens, self.chains = _tokens(doc), _chains(doc)
+
+    def is_current(self, doc: Doc) -> bool:
+        # Tokens first: after retokenizing, a group's spans cannot be read until they are mended.
+        return self.tokens == _tokens(doc) and self.chains == _chains(doc)
+
+
+# Kept beside the Doc, because whatever is kept on it has to be serialised with it.
+_results: WeakKeyDictionary[Doc, _Resolved] = WeakKeyDictionary()
+
+
 def resolved_text(doc: Doc) -> str:
-    original, pieces, reached = doc.text, [], 0
-    for replacement in resolved_mentions(doc):
-        pieces += [original[reached : replacement.start_char], replacement.text]
-        reached = replacement.end_char
-    return "".join([*pieces, original[reached:]])
+    return _resolved(doc).text
 
 
 def resolved_mentions(doc: Doc) -> list[Replacement]:
     """The replacements in order. They never overlap."""
+    return [
+        Replacement(_unpacked(doc, *mention), _unpacked(doc, *antecedent), *rest)
+        for (mention, antecedent), rest in _resolved(doc).replacements
+    ]
+
+
+def _packed(span: Span) -> tuple[int, ...]:
+    return span.start, span.end, span.label, span.kb_id, span.id
+
+
+def _unpacked(doc: Doc, start: int, end: int, label: int, kb_id: int, span_id: int) -> Span:
+    return Span(doc, start, end, label, kb_id=kb_id, span_id=span_id)
+
+
+def _resolved(doc: Doc) -> _Resolved:
+    result = _results.get(doc)
+    if result is None or not result.is_current(doc):
+        result = _results[doc] = _Resolved(doc)
+    return result
+
+
+def _tokens(doc: Doc) -> bytes:
+    return bytes(doc.to_array(_TOKEN_ATTRIBUTES).tobytes())
+
+
+def _chains(doc: Doc) -> list[tuple[str, list[tuple[int, ...]], tuple[float | None, ...]]]:
+    keys = [*cluster_keys(doc), *(key for key in doc.spans if key.startswith(NAMES_KEY))]
+    return [
+        (
+            key,
+            list(map(_packed, doc.spans[key])),
+            tuple(doc.spans[key].attrs.get(CONFIDENCES, ())),
+        )
+        for key in keys
+    ]
+
+
+def _find_replacements(doc: Doc) -> list[Replacement]:
     sentences = np.cumsum(sentence_starts(doc))
     found = [each for chain in coref_clusters(doc) for each in _replaceable(chain, sentences)]
     # Where mentions of two chains have one pronoun as their head, the shorter has it.

@@ -1,0 +1,1 @@
+"""The grammar of putting a name into a sentence."""

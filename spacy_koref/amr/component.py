@@ -13,6 +13,7 @@ from ..glue.pipe import TaskPipe
 from ..korean.tokens.normalize import normalize
 from ..words import sentence_starts
 from .graph import Edge, Graph, Node, join
+from .links import without_doubtful_links
 from .names import find_name_concept, fold_names, unfold_names
 from .network import LEARNER
 from .notation import quote, read_graph, write_graph
@@ -70,7 +71,8 @@ class AMRParser(TaskPipe):
         status: Status = "parsed" if len(windows) == 1 else "windowed"
         parts = []
         for sentence, found in windows:
-            graph = found and repair(unfold_names(found, self.cfg["name_concept"]))
+            graph = found and without_doubtful_links(found, sentence)
+            graph = graph and repair(unfold_names(graph, self.cfg["name_concept"]))
             if graph is None:
                 graph, status = _fallback(span.doc, sentence), "fallback"
             parts.append(_in_doc(graph, sentence))

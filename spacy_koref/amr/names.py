@@ -63,8 +63,3 @@ def find_name_concept(graphs: Iterable[Graph]) -> str:
         if edge.role == "name" and not graph.nodes[edge.child].is_constant
     )
     return counts.most_common(1)[0][0] if counts else "name"
-
-
-def guess_wiki(name: tuple[str, ...]) -> str:
-    """The title that Wikipedia would give to a name, were it the usual one."""
-    return quote("_".join(name))

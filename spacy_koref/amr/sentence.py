@@ -6,6 +6,10 @@ from spacy.tokens import Span, Token
 
 from ..korean.tokens.normalize import normalize
 
+# The entity labels of KLUE, CoNLL-2003 and OntoNotes.
+PERSON_LABELS = frozenset({"PS", "PER", "PERSON"})
+NAME_LABELS = PERSON_LABELS | {"OG", "LC", "ORG", "LOC", "GPE"}
+
 
 class Morpheme(NamedTuple):
     """A token that is not blank. `word` numbers its eojeol; `head` and `dep` are the eojeol's."""

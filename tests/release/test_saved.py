@@ -13,6 +13,22 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.vocab import Vocab
 
+# Graphs that were wrong, and what they are now: a made-up link, and a name that was cut.
+CORRECTED = {
+    """':wiki', '"서울"'""": "':wiki', '-'",
+    "[('x1', ':instance', '박서')] {'x1': [0]}": (
+        "[('p1', ':instance', 'person'), ('p1', ':wiki', '-'), ('p1', ':name', 'x1'), "
+        """('x1', ':instance', '이름'), ('x1', ':op1', '"박서연"')] {'p1': [0], 'x1': [0]}"""
+    ),
+}
+
+
+def corrected(doc):
+    graphs = doc["graphs"]
+    for wrong, right in CORRECTED.items():
+        graphs = [graph.replace(wrong, right) for graph in graphs]
+    return doc | {"graphs": graphs}
+
 
 def assert_same(found, wanted):
     """Scores are rounded to three places, and processors may round them differently."""
@@ -26,7 +42,7 @@ def test_every_method_gives_what_it_gave(lang, pipelines, snapshot, expected):
     found = snapshot.describe_routes(spacy.load(pipelines / lang))
     assert list(found) == list(expected[lang])
     for route, docs in expected[lang].items():
-        assert_same(found[route], docs)
+        assert_same(found[route], [corrected(doc) for doc in docs])
 
 
 def test_stored_docs_read_as_they_did(released, snapshot, expected):

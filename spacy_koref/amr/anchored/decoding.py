@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graph import Edge, Graph, Node
-from ..sentence import Sentence, words_of
+from ..sentence import NAME_LABELS, Sentence, entity_spans, words_of
 from .candidates import Candidates
-from .inventory import Inventory, wiki_of
+from .inventory import Inventory, unknown_wiki
 from .lexicon import CONSTANT, NAME, Lexicon
 from .spelling import Extent
 
 # A name brings about five triples where a concept brings two, so it is worth a longer shot.
 _NAME_WEIGHT = 1.5
+_LEAST_GAIN = 1e-3
 _OPERANDS = ("op", "snt")
 _SINGLE_ROLES = ("ARG", "op1", "unit", "quant", "value", "year", "month", "day", "polarity")
 
@@ -38,6 +39,15 @@ def choose_runs(extents: list[Extent], gains: np.ndarray, length: int) -> list[i
     return best[-1][1]
 
 
+def keep_whole(names: set[Extent], extents: list[Extent], gains: np.ndarray) -> np.ndarray:
+    """Gains by which each name is chosen, alone or in a longer run, and no run cuts one."""
+    names = names.intersection(extents)
+    inside = {edge for start, end in names for edge in range(start + 1, end)}
+    is_name = [extent in names for extent in extents]
+    cuts = [start in inside or end in inside for start, end in extents]
+    return np.where(cuts, 0.0, np.where(is_name, np.maximum(gains, _LEAST_GAIN), gains))
+
+
 def choose_nodes(
     inventory: Inventory,
     sentence: Sentence,
@@ -50,11 +60,16 @@ def choose_nodes(
     readings = readings * [_NAME_WEIGHT if each == NAME else 1 for each in candidates.readings]
     lexicon = Lexicon(inventory.lexicon)
     totals = np.bincount(candidates.runs, readings, minlength=len(candidates.extents))
-    runs = choose_runs(candidates.extents, totals - threshold, len(sentence))
+    names = {span for span, label in entity_spans(sentence).items() if label in NAME_LABELS}
+    gains = keep_whole(names, candidates.extents, totals - threshold)
+    runs = choose_runs(candidates.extents, gains, len(sentence))
     found = []
     for run in runs or np.argsort(-totals)[:1].tolist():
         span, stem = candidates.extents[run], candidates.stems[run]
         reading = candidates.readings[np.where(candidates.runs == run, readings, -1).argmax()]
+        # The tagger also marks 경찰 and 정부, which the corpus reads as concepts.
+        if span in names and reading not in lexicon.get("readings", stem):
+            reading = NAME
         node = _node(reading, span)
         if reading == NAME:
             name = words_of(sentence[slice(*span)])
@@ -64,7 +79,7 @@ def choose_nodes(
             node = Node(
                 lexicon.commonest("types", stem) or kind or "thing",
                 name=name,
-                wiki=lexicon.commonest("wiki", stem) or wiki_of(wiki[run].argmax(), name),
+                wiki=lexicon.commonest("wiki", stem) or unknown_wiki(wiki[run].argmax()),
                 span=span,
             )
         found.append(_Placed(span[1], False, reading, node))

@@ -6,14 +6,14 @@ from spacy.util import logger
 
 from ..embedding import Vocabulary, common_enough, frequent, learn_token_features
 from ..graph import Graph, Node, has_sense, invert
-from ..names import NO_WIKI, guess_wiki
+from ..names import NO_WIKI
 from ..notation import is_quoted
 from ..sentence import Sentence
 from .aligner import align
 from .candidates import find_candidates
 from .lexicon import Lexicon, Tables, learn_lexicon, reading_of
 
-WIKI_CHOICES = ("absent", "none", "guessed")  # saved weights depend on the order
+WIKI_CHOICES = ("absent", "none", "linked")  # saved weights depend on the order
 
 
 def learn_inventory(sentences: list[Sentence], graphs: list[Graph]) -> dict[str, Any]:
@@ -69,8 +69,9 @@ def node_features(node: Node, is_implied: bool) -> tuple[str, str]:
 
 
 def wiki_choice(node: Node) -> int:
-    return WIKI_CHOICES.index({"": "absent", NO_WIKI: "none"}.get(node.wiki, "guessed"))
+    return WIKI_CHOICES.index({"": "absent", NO_WIKI: "none"}.get(node.wiki, "linked"))
 
 
-def wiki_of(choice: int, name: tuple[str, ...]) -> str:
-    return {"absent": "", "none": NO_WIKI}.get(WIKI_CHOICES[choice], guess_wiki(name))
+def unknown_wiki(choice: int) -> str:
+    """The `:wiki` of a name that the training data lacks. A title is never made up."""
+    return "" if WIKI_CHOICES[choice] == "absent" else NO_WIKI

@@ -8,13 +8,13 @@ from spacy.util import logger
 
 from ..embedding import UNKNOWN, Vocabulary, common_enough, frequent, learn_token_features
 from ..graph import Graph, Node, has_sense, strip_sense
-from ..names import guess_wiki
+from ..names import NO_WIKI
 from ..sentence import Sentence
 from .copying import copies
 from .steps import linearize
 
 END = "<end>"
-_GUESSED = "<guessed>"
+_LINKED = "<guessed>"  # as saved pipelines spell it
 
 
 def learn_inventory(sentences: list[Sentence], graphs: list[Graph]) -> dict[str, Any]:
@@ -43,7 +43,7 @@ def learn_inventory(sentences: list[Sentence], graphs: list[Graph]) -> dict[str,
         "senses": senses,
         "links": _commonest((" ".join(node.name), node.wiki) for node in named),
         "links_by_type": _commonest(
-            (node.label, _GUESSED if node.wiki.startswith('"') else node.wiki) for node in named
+            (node.label, _LINKED if node.wiki.startswith('"') else node.wiki) for node in named
         ),
     }
     return {"sets": sets, "lexicon": lexicon}
@@ -66,11 +66,11 @@ class Inventory:
         self.links, self.links_by_type = lexicon["links"], lexicon["links_by_type"]
 
     def with_link(self, node: Node) -> Node:
-        """A name's `:wiki`: what it had in training, or what is usual for its kind of entity."""
+        """A name's `:wiki`: what it had in training, or else `-` if its kind of entity has any."""
         if not node.name:
             return node
         link = self.links.get(" ".join(node.name), self.links_by_type.get(node.label, ""))
-        return node._replace(wiki=guess_wiki(node.name) if link == _GUESSED else link)
+        return node._replace(wiki=NO_WIKI if link == _LINKED else link)
 
 
 class Source:

@@ -9,7 +9,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..annotation import cluster_keys
-from ..annotation.references import CONFIDENCES, NAMES_KEY
+from ..annotation.references import NAMES_KEY
 from ..korean.reference.descriptions import describe, is_predicate, with_conjuncts
 from ..korean.reference.pronouns import Pronoun, find_pronoun
 from ..words import sentence_starts
@@ -18,7 +18,7 @@ from .views import Cluster, coref_clusters
 
 # A wrong name is worse than none, so a pronoun that is less sure than this stays.
 _LEAST_CONFIDENCE = 0.65
-_TOKEN_ATTRIBUTES = "ORTH SPACY NORM LEMMA TAG POS ENT_TYPE ENT_IOB SENT_START".split()
+_TOKEN_ATTRIBUTES = ["ORTH", "SPACY", "LEMMA", "TAG", "POS", "ENT_TYPE", "ENT_IOB", "SENT_START"]
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,16 @@ class _Resolved:
         for each in _find_replacements(doc):
             pieces += [original[reached : each.start_char], each.text]
             reached = each.end_char
-            old, new = (each.start_char, each.end_char), (each.resolved_start_char, each.resolved_end_char)
+            old, new = (
+                (each.start_char, each.end_char),
+                (each.resolved_start_char, each.resolved_end_char),
+            )
             spans = _packed(each.mention), _packed(each.antecedent)
             self.replacements.append((spans, (each.text, *old, *new)))
         self.text = "".join([*pieces, original[reached:]])
         self.tokens, self.chains = _tokens(doc), _chains(doc)
 
     def is_current(self, doc: Doc) -> bool:
-        # Tokens first: after retokenizing, a group's spans cannot be read until they are mended.
         return self.tokens == _tokens(doc) and self.chains == _chains(doc)
 
 
@@ -90,19 +92,16 @@ def _resolved(doc: Doc) -> _Resolved:
 
 
 def _tokens(doc: Doc) -> bytes:
-    return bytes(doc.to_array(_TOKEN_ATTRIBUTES).tobytes())
+    return bytes(doc.to_array([*_TOKEN_ATTRIBUTES]).tobytes())
 
 
-def _chains(doc: Doc) -> list[tuple[str, list[tuple[int, ...]], tuple[float | None, ...]]]:
+def _chains(doc: Doc) -> object:
+    """The groups as they would be saved, which is several times quicker than making Spans."""
     keys = [*cluster_keys(doc), *(key for key in doc.spans if key.startswith(NAMES_KEY))]
-    return [
-        (
-            key,
-            list(map(_packed, doc.spans[key])),
-            tuple(doc.spans[key].attrs.get(CONFIDENCES, ())),
-        )
-        for key in keys
-    ]
+    try:
+        return [(key, doc.spans[key].to_bytes()) for key in keys]
+    except TypeError:  # a user's attribute that cannot be saved, so there is nothing to compare
+        return object()
 
 
 def _find_replacements(doc: Doc) -> list[Replacement]:

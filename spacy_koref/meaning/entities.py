@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 from ..annotation.references import WRITER, get_names
 from ..coref.main_mention import name_span, plain_words
 from ..coref.views import coref_clusters
-from ..korean.rewriting.naming import Naming, find_naming
+from ..korean.rewriting.naming import Naming, as_reported, find_naming
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +34,10 @@ class Entities:
         for chain in coref_clusters(doc):
             mentions = [pair for pair in zip(chain, chain.confidences) if len(pair[0])]
             if mentions:
-                # Any mention with the main one's name vouches for that name.
                 main, name = chain.main, chain.name
+                if name is None:
+                    main = next((m for m, _ in mentions if as_reported(m)), main)
+                # Any mention with the main one's name vouches for that name.
                 alike = (p for m, p in mentions if m == main or (name and name in plain_words(m)))
                 confidence = max((p for p in alike if p is not None), default=None)
                 self.chains.append(self._add(main, chain.speaker, confidence, mentions))

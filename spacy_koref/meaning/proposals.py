@@ -44,9 +44,9 @@ def for_lone_speakers(doc: Doc, entities: Entities, layout: Layout) -> Iterator[
             continue
         mention = doc[token.i : token.i + 1]
         meant = {1: {label}, 2: everyone - {label}}.get(person_of(mention), set())
-        if len(meant) == 1 and (entity := entities.find(None, *meant)):
-            if proposal := _for_mention(mention, entity, None, layout):
-                yield proposal
+        entity = entities.find(None, *meant) if len(meant) == 1 else None
+        if entity and (proposal := _for_mention(mention, entity, None, layout)):
+            yield proposal
 
 
 def for_subjects(doc: Doc, entities: Entities, layout: Layout) -> Iterator[Proposal]:
@@ -77,7 +77,9 @@ def _for_mention(
     if edit.start < within.start or edit.end > within.end or layout.is_fixed[edit.start]:
         return None
     # 고객님 is a hearer as 당신 is, but a firm that writes 당사 is no person.
-    is_speaker = entity.speaker is not None and (entity.speaker != WRITER or entity.naming.is_person)
+    is_speaker = entity.speaker is not None and (
+        entity.speaker != WRITER or entity.naming.is_person
+    )
     is_personal = person_of(mention) < 3 or (is_speaker and edit.kind != "short_form")
     is_quoted = bool(layout.is_quoted[edit.start : edit.end].any())
     score = _both(confidence, entity)

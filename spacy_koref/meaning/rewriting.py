@@ -79,7 +79,9 @@ def rewrite(
         for proposal in _needed(by_sentence[number], sentence, mentioned[number], layout):
             shift = changes[-1].resolved_end_char - changes[-1].end_char if changes else 0
             changes.append(_change(proposal, sentence, shift, brackets=brackets))
-        sentences.append(_apply(layout.text, changes[first:], sentence.start_char, sentence.end_char))
+        sentences.append(
+            _apply(layout.text, changes[first:], sentence.start_char, sentence.end_char)
+        )
     return Rewriting(_apply(layout.text, changes, 0, len(layout.text)), sentences, changes)
 
 
@@ -132,7 +134,10 @@ def _needed(
         if is_named or is_spare or (entity, each.is_quoted) in named or each.edit.start < reached:
             continue
         named.update({(entity, True), (entity, each.is_quoted)})
-        reached, has_subject = max(each.edit.end, each.edit.head), has_subject or each.mention is None
+        reached, has_subject = (
+            max(each.edit.end, each.edit.head),
+            has_subject or each.mention is None,
+        )
         yield each
 
 

@@ -1,5 +1,7 @@
+import gc
 import re
 import unicodedata
+import weakref
 
 import pytest
 import spacy
@@ -189,3 +191,34 @@ def test_other_languages_keep_their_text():
     doc = spacy.blank("en")("Ann left because she was late")
     set_clusters(doc, [[Span(doc, 0, 1), Span(doc, 3, 4)]])
     assert doc._.resolved_text == doc.text
+
+
+def test_reading_again_computes_nothing(nlp, monkeypatch):
+    doc = annotated(nlp, "[1 김민준]은 왔다. [1 그]는 웃었다.")
+    first = doc._.resolved_text, doc._.resolved_mentions
+    monkeypatch.setattr("spacy_koref.coref.resolved._find_replacements", None)
+    assert (doc._.resolved_text, doc._.resolved_mentions) == first
+    assert first[0] == "김민준은 왔다. 김민준은 웃었다."
+
+
+def test_reading_again_follows_edits(nlp):
+    doc = annotated(nlp, "[1 김민준]과 박수아가 왔다. [1 그]는 웃었다.")
+    chain = doc.spans["coref_clusters_1"]
+    assert doc._.resolved_text.endswith("김민준은 웃었다.")
+    chain[0] = doc.char_span(5, 8)
+    assert doc._.resolved_text.endswith("박수아는 웃었다.")
+    chain.attrs["confidences"] = [1.0, 0.1]
+    assert doc._.resolved_mentions == []
+    chain.attrs = {"note": object()}
+    assert doc._.resolved_text.endswith("박수아는 웃었다.")
+    del doc.spans["coref_clusters_1"]
+    assert doc._.resolved_text == doc.text
+
+
+def test_what_is_remembered_does_not_keep_the_doc_alive(nlp):
+    doc = annotated(nlp, "[1 김민준]은 왔다. [1 그]는 웃었다.")
+    assert len(doc._.resolved_mentions) == 1
+    alive = weakref.ref(doc)
+    del doc
+    gc.collect()
+    assert alive() is None

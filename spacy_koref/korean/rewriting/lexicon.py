@@ -28,10 +28,9 @@ CONNECTIVES = words(
     그러니까 그럼에도 그렇지만 그리하여 하지만 근데 따라서 또 또한 이어 이어서 아울러 특히 한편
     다만 단 반면 대신 결국 게다가 더불어 나아가 이에 이로써 앞서 우선 먼저 끝으로 마지막으로 즉"""
 )
-CONNECTIVE_PAIRS = frozenset(
-    tuple(pair.split())
-    for pair in """이에 따라,이를 위해,이를 통해,이와 함께,이와 관련,이와 관련해,이에 대해,이에 앞서,
-    이 밖에,이 밖에도,그 밖에,그 결과,이 때문에,그럼에도 불구하고,뿐만 아니라""".split(",")
+CONNECTIVE_PAIRS = words(
+    """이에+따라 이를+위해 이를+통해 이와+함께 이와+관련 이와+관련해 이에+대해 이에+앞서 이+밖에
+    이+밖에도 그+밖에 그+결과 이+때문에 그럼에도+불구하고 뿐만+아니라"""
 )
 # Endings after which a clause with another subject may begin.
 CLAUSE_ENDINGS = words(

@@ -205,7 +205,7 @@ def _is_attached(doc: Doc, position: int) -> bool:
 def _is_whole_words(phrase: Span) -> bool:
     """Not 한 of 한미, nor 대회 of 대회장."""
     doc, start, end = phrase.doc, phrase.start, phrase.end
-    is_cut_before = _is_attached(doc, start) and doc[start - 1].text[-1] not in ",·.…\"“"
+    is_cut_before = _is_attached(doc, start) and doc[start - 1].text[-1] not in ',·.…"“'
     is_cut_after = _is_attached(doc, end) and not (is_particle(doc[end]) or doc[end].is_punct)
     return not (is_cut_before or is_cut_after or phrase[0].is_space or phrase[-1].is_space)
 

@@ -8,14 +8,15 @@ from spacy.tokens import Span
 from ..reference.descriptions import describe, with_conjuncts
 from ..reference.lexicon import DEMONSTRATIVES, NON_REFERRING_NOUNS
 from ..reference.names import split_korean_name
-from ..reference.pronouns import is_particle
+from ..reference.pronouns import is_conjunction, is_particle
 from ..tokens.normalize import normalize
 from .lexicon import HONORIFICS, is_address, may_be_title
 
 _ASIDE = re.compile(r"(?<=\S)[(（][^()（）]*[)）](?<!\(주\))")
-_WITH_AGE = re.compile(r"(\w+)\(\d+[^()]*\) ?[씨군양]$")
+_REPORTED = re.compile(r"(\w+(?=\(\d)|\b\w모)(?:\(\d[^()]*\))? ?(\w+)$")
 _MARKS = frozenset(["''", '""', "‘’", "“”", "「」", "『』", "《》", "〈〉", "<>"])
 _TELL_NOTHING = NON_REFERRING_NOUNS | {"당사", "동사", "귀사", "폐사"}
+_LONGEST_GROUP = 30
 _FORMER = ("전", "前")
 
 
@@ -39,15 +40,31 @@ def plain(span: Span) -> str:
 
 def find_naming(main: Span, name: Span | None) -> Naming | None:
     """From an entity's main mention and the name in it. None if its words would tell nothing."""
+    if _is_group(main) and not (name is not None and _is_group(name)):
+        return _of_group(main)
     naming = _without_name(main) if name is None else _with_name(main, _whole_name(main, name))
     is_cut = naming is not None and naming.full.count("(") != naming.full.count(")")
     return None if is_cut else naming
 
 
+def as_reported(mention: Span) -> Naming | None:
+    """A person as the news introduces one, which resolvers often take for no name: 박모(32)씨."""
+    found = _REPORTED.search(normalize(mention.text))
+    if found is None or not is_address(found[2]) or not ("(" in found[0] or found[2] in HONORIFICS):
+        return None
+    full = titled(found[1], found[2])
+    return Naming(found[1] if len(found[1]) > 1 else "", full, full, is_person=True)
+
+
+def _of_group(main: Span) -> Naming | None:
+    description = describe(main)
+    words = plain(with_conjuncts(main, description.span) if description else main)
+    return Naming("", words, words) if len(words) <= _LONGEST_GROUP else None
+
+
 def _without_name(main: Span) -> Naming | None:
-    if aged := _WITH_AGE.search(text := normalize(main.text)):
-        full = titled(aged[1], text[-1])
-        return Naming(aged[1], full, full, is_person=True)
+    if reported := as_reported(main):
+        return reported
     description = describe(main)
     if description is None or _is_count(description.span):
         return None
@@ -57,6 +74,11 @@ def _without_name(main: Span) -> Naming | None:
     if not words or words.split()[0] in DEMONSTRATIVES or words in _TELL_NOTHING:
         return None
     return Naming("", words, plain(with_conjuncts(main, description.span)))
+
+
+def _is_group(mention: Span) -> bool:
+    """민준과 서연 are not called by either's name. 톰과 제리 may be one name."""
+    return any(is_conjunction(token) and not token.ent_type_ for token in mention[1:-1])
 
 
 def _is_count(phrase: Span) -> bool:
@@ -86,8 +108,8 @@ def _whole_name(main: Span, name: Span) -> Span:
 
 def _with_name(main: Span, span: Span) -> Naming:
     doc, name, whole = main.doc, plain(span), plain(main.doc[span.start : main.end])
-    is_person = span[-1].ent_type_ == "PS"
-    if 0 < span.start and span.end < len(doc):
+    is_person = span[-1].ent_type_ == "PS" and not _is_group(span)
+    if span.start > 0 and span.end < len(doc):
         opening, closing = doc[span.start - 1].text, doc[span.end].text
         if opening + closing in _MARKS and main.end <= span.end + 1:
             return Naming(name, opening + name + closing, opening + name + closing)

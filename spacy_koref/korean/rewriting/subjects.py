@@ -18,6 +18,7 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _REQUEST = re.compile(r"(?:세요|십시오|시오|[어아거너여해]라|[읍합갑봅]시다|자|바랍니다)\W*$")
+_IN_PREDICATES = ("수", "적", "리")  # 갈 수는 없다
 _REPORTS = re.compile(r"[다라냐자](?:고|며|면서)$")
 
 
@@ -50,12 +51,16 @@ def find_slot(
         return None
     before = list(_subjects(doc[start : first.start], is_set_off))
     among = _subjects(doc[first.end : max(first.end, last.start)], is_set_off)
-    after = [particle for particle in among if _is_topic(particle) and not _is_in_report(particle, last)]
+    after = [
+        particle for particle in among if _is_topic(particle) and not _is_in_report(particle, last)
+    ]
     after += _subjects(doc[last.end : sentence.end], is_set_off)
     if after or any(other.start > last.start and not _is_reported(last) for other in others):
         # Only an early clause is this subject's, and a topic would claim the rest too.
         return None if before else Slot(start, "가")
-    if any((_is_topic(p) or _is_named_doer(p, last)) and not _is_in_report(p, first) for p in before):
+    if any(
+        (_is_topic(p) or _is_named_doer(p, last)) and not _is_in_report(p, first) for p in before
+    ):
         return None
     return Slot(start, "는")
 
@@ -84,7 +89,7 @@ def _after_opening(sentence: Span) -> int | None:
         return None
     passed = 0
     while passed < len(texts) - 1:
-        if tuple(texts[passed : passed + 2]) in CONNECTIVE_PAIRS:
+        if "+".join(texts[passed : passed + 2]) in CONNECTIVE_PAIRS:
             passed += 2
         elif texts[passed] in CONNECTIVES or words[passed][0].tag_ in ("MAJ", "IC"):
             passed += 1
@@ -140,9 +145,10 @@ def _has_subject(verb: Token) -> bool:
 def _subjects(span: Span, is_set_off: np.ndarray) -> Iterator[Token]:
     """The particles that mark a subject or a topic."""
     for token in span:
-        if token.i and not is_set_off[token.i] and (token.tag_.endswith("JKS") or _is_topic(token)):
-            if token.nbor(-1).lemma_ not in ("수", "적", "리"):  # 갈 수는 없다
-                yield token
+        if not token.i or is_set_off[token.i] or token.nbor(-1).lemma_ in _IN_PREDICATES:
+            continue
+        if token.tag_.endswith("JKS") or _is_topic(token):
+            yield token
 
 
 def _is_topic(particle: Token) -> bool:

@@ -15,7 +15,7 @@ vars:
   syntax_steps: 3000
   teacher_steps: 600
   distil_steps: 2000
-  coref_steps: 6000
+  coref_steps: 6500
   amr_steps: 1200
   ner_steps: 400
   pattern_steps: 1000

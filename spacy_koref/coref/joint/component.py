@@ -56,7 +56,12 @@ class JointResolver(CoreferenceResolver):
         needed += [end for end in tokens.entity_starts if tokens.entity_labels[end - 1] == "PS"]
         if self.singletons or not self.filter_mentions:
             needed += [end for _, end in listed] + [*tokens.entity_starts]
-        return Document(setting, is_plain & np.isin(places.end, [*needed, *exact.end]))
+        # Whether 민수와 영희 is a mention shows only later, in a 그들.
+        people = np.cumsum([0, *(label == "PS" for label in tokens.entity_labels)])
+        before = people[places.latest + 1] - people[np.maximum(places.latest - 2, 0)]
+        are_people = (before > 0) & (people[places.end] > people[places.latest + 1])
+        is_required = is_plain & np.isin(places.end, [*needed, *exact.end])
+        return Document(setting, is_required | (are_people & (places.role == Role.GROUP)))
 
     def _prepare_gold(self, example: Example) -> Any:
         doc, gold = example.predicted, example.reference

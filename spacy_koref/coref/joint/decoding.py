@@ -11,7 +11,7 @@ import numpy as np
 from ...grouping import DisjointSets
 from ...korean.reference.places import Role
 from ...korean.reference.referents import Kind
-from ..features.korean.voices import Profile, profile, settled_links
+from ..features.korean.voices import Profile, is_participant, profile, settled_links
 from .naming import Extent, choose_name
 from .network import Resolution
 
@@ -36,7 +36,7 @@ def find_entities(found: Resolution, *, threshold: float, filter_mentions: bool)
     sets = DisjointSets(nodes.size)
     join = partial(_join, sets, cache(partial(profile, nodes)))
     is_believed = (found.is_reference > _BELIEVED) | (not filter_mentions)
-    is_believed |= nodes.setting.survey.is_pronoun[nodes.token] & ~nodes.is_quoted
+    is_believed |= ~nodes.is_quoted & [is_participant(nodes.setting.tokens, t) for t in nodes.token]
     believed = np.flatnonzero(is_believed & (nodes.role == Role.MENTION)).tolist()
     linked = set()
     for node, other in settled_links(nodes, believed):

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from spacy.language import Language
@@ -21,10 +22,11 @@ def create_corpus(
     annotate: Sequence[str] = (),
     repeat: dict[str, float] | None = None,
     limit: int = 0,
+    shuffle: bool = False,
 ) -> "Corpus":
     if path is None:
         raise ValueError("A corpus has no path. Set it, as with --paths.train and --paths.dev.")
-    return Corpus(Path(path), annotate=annotate, repeat=repeat or {}, limit=limit)
+    return Corpus(Path(path), annotate=annotate, repeat=repeat or {}, limit=limit, shuffle=shuffle)
 
 
 class Corpus:
@@ -34,12 +36,21 @@ class Corpus:
     repeat: how often to give the examples of a file, by its name without ".spacy", or those of a
         genre. A fraction gives a random part, and 0 leaves them out.
     limit: the most examples to read from each file, or 0 for all.
+    shuffle: give each epoch in a new order. spaCy reads a corpus again, and so draws new random
+        parts, only with `max_epochs = -1`, and then does not shuffle.
     """
 
     def __init__(
-        self, path: Path, *, annotate: Sequence[str], repeat: dict[str, float], limit: int
+        self,
+        path: Path,
+        *,
+        annotate: Sequence[str],
+        repeat: dict[str, float],
+        limit: int,
+        shuffle: bool = False,
     ) -> None:
         self.path, self.annotate, self.repeat, self.limit = path, annotate, repeat, limit
+        self.shuffle = shuffle
         self._files: dict[Path, list[Example]] = {}
         self._nlp: Language | None = None
 
@@ -50,8 +61,13 @@ class Corpus:
                 raise ValueError(f"There is no .spacy file at {self.path}.")
             wanted = [path for path in sorted(paths) if self.repeat.get(path.stem, 1)]
             self._files, self._nlp = {path: self._read(nlp, path) for path in wanted}, nlp
-        for path, examples in self._files.items():
-            yield from repeated(examples, self.repeat, path.stem)
+        files = [list(repeated(own, self.repeat, path.stem)) for path, own in self._files.items()]
+        if not self.shuffle:
+            yield from chain(*files)
+            return
+        # spaCy learns the labels from a stream's first examples, so each file has one there.
+        yield from (examples.pop() for examples in files if examples)
+        yield from random.sample(rest := list(chain(*files)), len(rest))
 
     def _read(self, nlp: Language, path: Path) -> list[Example]:
         golds = [doc for doc in DocBin().from_disk(path).get_docs(nlp.vocab) if len(doc)]
@@ -70,7 +86,7 @@ def repeated(examples: list[Example], repeat: dict[str, float], name: str) -> It
     """One epoch of the file of this name."""
     by_rate = defaultdict(list)
     for example in examples:
-        genre = example.reference.user_data.get(GENRE)
+        genre = example.reference.user_data.get(GENRE, "")
         by_rate[repeat.get(name, 1) * repeat.get(genre, 1)].append(example)
     for rate, group in by_rate.items():
         whole, part = divmod(rate, 1)

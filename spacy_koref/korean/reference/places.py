@@ -70,7 +70,6 @@ class Survey:
     words: np.ndarray  # (eojeols, 2): the first token, and the last that is no punctuation
     word_of: np.ndarray  # (tokens,)
     quotation_of: np.ndarray  # (tokens,) where the innermost speech around the token opens
-    is_pronoun: np.ndarray  # (tokens,)
     places: Places
 
     def with_places(self, places: Places) -> "Survey":
@@ -82,7 +81,6 @@ class _Tags(NamedTuple):
 
     is_head: np.ndarray
     is_nominal: np.ndarray
-    is_pronoun: np.ndarray
     is_verb: np.ndarray
     is_speech: np.ndarray
     is_particle: np.ndarray
@@ -95,7 +93,6 @@ def _classify(tag: str) -> list[bool]:
     flags = {
         "is_head": parts[0] in _HEAD_TAGS or parts[-1] in _HEAD_TAGS or not tag,
         "is_nominal": parts[0] in NOMINAL_TAGS,
-        "is_pronoun": parts[0] == "NP",
         "is_verb": not _VERB_TAGS.isdisjoint(parts),
         "is_speech": not _SPEECH_TAGS.isdisjoint(parts),
         "is_particle": tag.startswith("J"),
@@ -145,7 +142,6 @@ def survey(doc: Doc) -> Survey | None:
         words,
         word_of,
         quotation_of,
-        tags.is_pronoun,
         places,
     )
 

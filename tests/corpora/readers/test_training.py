@@ -45,3 +45,12 @@ def test_a_genre_is_repeated_within_its_file(korean):
         doc.user_data["genre"] = genre
     given = repeated([Example(doc, doc) for doc in docs], {"ours": 2, "chat": 2, "wiki": 0}, "ours")
     assert sorted(example.text for example in given) == ["셋"] * 2 + ["하나"] * 4
+
+
+def test_a_shuffled_epoch_opens_with_an_example_of_each_file(korean, tmp_path):
+    DocBin(docs=[korean.make_doc(str(n)) for n in range(30)]).to_disk(tmp_path / "many.spacy")
+    DocBin(docs=[korean.make_doc("하나")]).to_disk(tmp_path / "one.spacy")
+    corpus = create_corpus(tmp_path, shuffle=True)
+    first, second = ([example.text for example in corpus(korean)] for _ in range(2))
+    assert first != second and sorted(first) == sorted(second) and len(set(first)) == 31
+    assert "하나" in first[:2] and "하나" in second[:2]

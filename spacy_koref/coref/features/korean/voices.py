@@ -45,6 +45,10 @@ def profile(nodes: Nodes, node: int) -> Profile:
         return Profile()
     referent, voice = nodes.referents[node], voice_of(nodes, node)
     found = Profile(_facts(referent))
+    # The 우리 of 우리 아빠 may be the speaker alone, but not that of 우리가.
+    is_possessor = nodes.wording.case[node] in (Case.BARE, Case.GENITIVE)
+    if referent.kind in (Kind.FIRST, Kind.SECOND) and not (referent.plural and is_possessor):
+        found.facts["plural"] = referent.plural
     if referent.kind == Kind.FIRST:
         found.says_i = {voice} if referent.text in _SURELY_FIRST else set()
     elif not _may_be_oneself(nodes, node):

@@ -16,7 +16,7 @@ from .metrics import Counts
 Pairs = set[tuple[int, Hashable]]
 
 
-class _Gold:
+class GoldEntities:
     """Says which gold entity a span or a speaker of either Doc stands for."""
 
     def __init__(self, doc: Doc) -> None:
@@ -64,7 +64,7 @@ def _extent(span: Span) -> tuple[int, int]:
     return span.start_char, span.end_char
 
 
-def _dropped(gold: _Gold, subjects: list[Reference]) -> Pairs:
+def _dropped(gold: GoldEntities, subjects: list[Reference]) -> Pairs:
     pairs = set()
     for predicate, mention, speaker, _ in subjects:
         sentence = gold.sentence(predicate.start_char)
@@ -73,7 +73,7 @@ def _dropped(gold: _Gold, subjects: list[Reference]) -> Pairs:
     return pairs - gold.mentioned
 
 
-def _quotes(gold: _Gold, quotes: list[Reference]) -> Pairs:
+def _quotes(gold: GoldEntities, quotes: list[Reference]) -> Pairs:
     return {
         (gold.word(quote.span.start_char), gold.entity(quote.mention))
         for quote in quotes
@@ -97,7 +97,7 @@ def score_references(examples: Sequence[Example]) -> dict[str, float | None]:
         marked = {name: task for name, task in _TASKS.items() if task[0] in docs[0].spans}
         if not marked:
             continue
-        gold = _Gold(example.reference)
+        gold = GoldEntities(example.reference)
         for name, (key, pairs_of) in marked.items():
             wanted, found = (pairs_of(gold, get_references(doc, key)) for doc in docs)
             right = len(wanted & found)

@@ -1,12 +1,16 @@
-"""Score a pipeline from raw text on each dev corpus, leaving out the documents it trained on."""
+"""Score a pipeline from raw text on each dev and test corpus, leaving out what it trained on."""
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import spacy
 import srsly
+from spacy.language import Language
+from spacy.training import Example
 
-from spacy_koref.annotation import DOC_ID
+from spacy_koref.annotation import DOC_ID, GENRE
+from spacy_koref.coref.calibration import reliability
 from spacy_koref.corpora.readers.training import create_corpus
 
 STAGE_COMPONENTS = {
@@ -14,7 +18,28 @@ STAGE_COMPONENTS = {
     "coref": ["tok2vec", "parser", "ner", "mentions", "coref"],
     "amr": ["tok2vec", "parser", "ner", "amr"],
 }
-REPORTED = ("ents_f", "dep_", "mentions_f", "coref_", "dropped_f", "quotes_f", "smatch_f")
+REPORTED = ("ents_f", "dep_", "mentions_f", "coref_", "dropped_", "quotes_", "smatch_f")
+
+
+def figures(nlp: Language, examples: list[Example]) -> dict[str, Any]:
+    scores = nlp.evaluate(examples) if examples else {}
+    return {"documents": len(examples)} | {
+        name: round(100 * score, 1)
+        for name, score in scores.items()
+        if name.startswith(REPORTED) and isinstance(score, float) and "macro" not in name
+    }
+
+
+def details(nlp: Language, examples: list[Example]) -> dict[str, Any]:
+    """For our own corpus: each genre's figures, and how well the scores are calibrated."""
+    genres: dict[str, list[Example]] = {}
+    for example in examples:
+        genres.setdefault(example.reference.user_data[GENRE], []).append(example)
+    docs = nlp.pipe(example.predicted.copy() for example in examples)
+    return {
+        "genres": {genre: figures(nlp, own) for genre, own in sorted(genres.items())},
+        "calibration": reliability(Example(doc, eg.reference) for doc, eg in zip(docs, examples)),
+    }
 
 
 def main() -> None:
@@ -29,20 +54,16 @@ def main() -> None:
     trained_on = srsly.read_gzip_json(args.pipeline / "training_ids.json.gz")
     results = {}
     for stage, components in STAGE_COMPONENTS.items():
-        for path in sorted((args.corpus / stage / "dev").glob("*.spacy")):
-            seen, examples = set(trained_on.get(path.stem, ())), list(create_corpus(path)(nlp))
-            unseen = [eg for eg in examples if eg.reference.user_data[DOC_ID] not in seen]
-            with nlp.select_pipes(enable=components):
-                scores = nlp.evaluate(unseen) if unseen else {}
-            results[path.stem] = {
-                "documents": len(unseen),
-                "left_out": len(examples) - len(unseen),
-            } | {
-                name: round(100 * score, 1)
-                for name, score in scores.items()
-                if name.startswith(REPORTED) and isinstance(score, float) and "macro" not in name
-            }
-            print(path.stem, results[path.stem])
+        for split, suffix in (("dev", ""), ("test", "-test")):
+            for path in sorted((args.corpus / stage / split).glob("*.spacy")):
+                seen, examples = set(trained_on.get(path.stem, ())), list(create_corpus(path)(nlp))
+                unseen = [eg for eg in examples if eg.reference.user_data[DOC_ID] not in seen]
+                with nlp.select_pipes(enable=components):
+                    found = figures(nlp, unseen) | {"left_out": len(examples) - len(unseen)}
+                    print(path.stem + suffix, found)
+                    if split == "test":
+                        found |= details(nlp, unseen)
+                results[path.stem + suffix] = found
     srsly.write_json(args.output, results)
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from . import get_spans
+from .chains import SCORES, mend_joined
+from .groups import get_spans
 from .needs import check_ran
 
 DROPPED_KEY = "dropped_subjects"
@@ -23,8 +24,7 @@ ENTITY_TYPE = "type"  # in gold data, one of ENTITY_TYPES
 CONFIDENCES = "confidences"  # for each mention, the probability that it is the chain's entity
 ENTITY_TYPES = ("P", "G", "O", "L", "T")
 
-_MENTIONS = "_mentions"
-_SCORES = "scores"
+MENTIONS_SUFFIX = "_mentions"
 
 
 class Reference(NamedTuple):
@@ -39,16 +39,17 @@ class Reference(NamedTuple):
 def set_references(doc: Doc, key: str, references: Iterable[Reference]) -> None:
     ordered = sorted(references, key=lambda each: (each.span.start, -each.span.end))
     doc.spans[key] = [Span(doc, r.span.start, r.span.end, label=r.speaker or "") for r in ordered]
-    doc.spans[key].attrs[_SCORES] = [each.score for each in ordered]
+    doc.spans[key].attrs[SCORES] = [each.score for each in ordered]
     # A place stands in for a mention that it lacks.
-    doc.spans[key + _MENTIONS] = [r.span if r.mention is None else r.mention for r in ordered]
+    doc.spans[key + MENTIONS_SUFFIX] = [r.span if r.mention is None else r.mention for r in ordered]
 
 
 def get_references(doc: Doc, key: str) -> list[Reference]:
     """In the order of the text. There are none if the Doc was not annotated for them."""
     check_ran(doc, "coref")
+    mend_joined(doc)
     pairs = _pairs(doc, key)
-    scores = doc.spans[key].attrs.get(_SCORES, ()) if pairs else ()
+    scores = doc.spans[key].attrs.get(SCORES, ()) if pairs else ()
     if len(scores) != len(pairs):
         scores = [None] * len(pairs)
     return [
@@ -66,7 +67,7 @@ def set_names(doc: Doc, names: Iterable[tuple[Span, Span]]) -> None:
     """Record (name, mention) pairs: the mention holds its entity's fullest name."""
     ordered = sorted(names, key=lambda pair: _extent(pair[1]))
     doc.spans[NAMES_KEY] = [name for name, _ in ordered]
-    doc.spans[NAMES_KEY + _MENTIONS] = [mention for _, mention in ordered]
+    doc.spans[NAMES_KEY + MENTIONS_SUFFIX] = [mention for _, mention in ordered]
 
 
 def get_names(doc: Doc) -> dict[tuple[int, int], Span] | None:
@@ -79,15 +80,15 @@ def get_names(doc: Doc) -> dict[tuple[int, int], Span] | None:
 def clear_references(doc: Doc) -> None:
     for key in (DROPPED_KEY, QUOTES_KEY, NAMES_KEY):
         doc.spans.pop(key, None)
-        doc.spans.pop(key + _MENTIONS, None)
+        doc.spans.pop(key + MENTIONS_SUFFIX, None)
 
 
 def _pairs(doc: Doc, key: str) -> list[tuple[Span, Span]]:
-    places, mentions = get_spans(doc, key), get_spans(doc, key + _MENTIONS)
+    places, mentions = get_spans(doc, key), get_spans(doc, key + MENTIONS_SUFFIX)
     if len(places) != len(mentions):
         raise ValueError(
-            f"doc.spans['{key}'] has {len(places)} spans and doc.spans['{key}{_MENTIONS}'] has "
-            f"{len(mentions)}. They go side by side, so add to or remove from both."
+            f"doc.spans['{key}'] has {len(places)} spans and doc.spans['{key}{MENTIONS_SUFFIX}'] "
+            f"has {len(mentions)}. They go side by side, so add to or remove from both."
         )
     return list(zip(places, mentions))
 

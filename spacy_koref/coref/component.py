@@ -1,6 +1,6 @@
 """The `koref_coref` component."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -16,6 +16,7 @@ from ..annotation import (
     get_speakers,
     has_coreference,
 )
+from ..annotation.chains import back_up_scores
 from ..glue.model import TaskModel
 from ..glue.pipe import Scorer, TaskPipe
 from ..grouping import number_keys
@@ -102,6 +103,11 @@ class CoreferenceResolver(TaskPipe):
         labels, scope = label_candidates(candidates.extents, entities), get_scope(gold)
         number = None if scope == LINKS_ONLY else self._label_index(scope)
         return candidates, Gold(labels, number, is_complete=scope == FULL_SCOPE)
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: list[Any]) -> None:
+        for doc, prediction in zip(docs, predictions):
+            super().set_annotations([doc], [prediction])
+            back_up_scores(doc)
 
     def _annotate(self, doc: Doc, prediction: Resolution | None) -> None:
         if prediction is None:

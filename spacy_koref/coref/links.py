@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from spacy.tokens import Doc
 
 from ..annotation import cluster_keys, set_clusters
+from ..annotation.chains import SCORES
 from ..annotation.references import clear_references
 from ..grouping import DisjointSets
 
 Extent = tuple[int, int]
 Link = tuple[int, int, float]  # two mentions, and the probability that they corefer
-SCORES = "scores"
 
 
 def write_chains(

@@ -6,6 +6,7 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..annotation.chains import back_up_scores
 from ..glue.needs import StandsAside
 from ..korean.tokens.morphemes import Morphemes
 from .features.korean.analysis import Analysis
@@ -34,6 +35,7 @@ class RuleResolver(StandsAside):
             extents = list(zip(table.start.tolist(), table.end.tolist()))
             options = [(mention, antecedent, 1.0) for mention, antecedent, _ in analysis.ruled()]
             write_chains(doc, extents, analysis.choose_links(options, threshold=0.5))
+            back_up_scores(doc)
         else:
             write_chains(doc, [], [])
 

@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..annotation import cluster_keys, get_spans
+from ..annotation.chains import SCORES
 from ..annotation.references import CONFIDENCES, SPEAKER, get_names
-from .links import SCORES, Extent
+from .links import Extent
 from .main_mention import Names, find_main, find_name
 
 Scores = tuple[float | None, ...]
@@ -83,9 +84,9 @@ class _Index:
     """Finds a mention's chain without a pass over all mentions, so that a loop stays linear."""
 
     def __init__(self, doc: Doc) -> None:
-        self.length, self.layout = len(doc), _layout(doc)
         names = get_names(doc)
         self.chains = [_Chain(doc, key, names) for key in cluster_keys(doc) if doc.spans[key]]
+        self.length, self.layout = len(doc), _layout(doc)
         self.places: dict[Extent, tuple[_Chain, int]] = {}
         for chain in self.chains:
             for position, extent in enumerate(chain.extents):

@@ -83,6 +83,7 @@ def describe(doc):
         "spans": {
             key: " ".join(f"{span.start}:{span.end}/{span.label_}" for span in group)
             for key, group in doc.spans.items()
+            if key != "chain_starts"  # bookkeeping, which no release lists
         },
         "scores": [score for chain in doc._.coref_clusters for score in chain.scores],
         "graphs": [

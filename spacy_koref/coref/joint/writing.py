@@ -7,6 +7,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ...annotation import cluster_keys, set_clusters
+from ...annotation.chains import SCORES
 from ...annotation.references import (
     CONFIDENCES,
     DROPPED_KEY,
@@ -17,7 +18,6 @@ from ...annotation.references import (
     set_references,
 )
 from ...korean.reference.places import Role
-from ..links import SCORES
 from .decoding import Entity
 from .network import Resolution
 

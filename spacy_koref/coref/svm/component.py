@@ -13,6 +13,7 @@ from spacy.training import Example, validate_get_examples
 from spacy.util import logger
 
 from ...annotation import FULL_SCOPE, MENTIONS_KEY, get_scope, get_spans, has_coreference
+from ...annotation.chains import back_up_scores
 from ...annotation.needs import UnmetNeedError, check_ran
 from ...glue.needs import StandsAside
 from ...glue.pipe import Scorer
@@ -78,6 +79,7 @@ class MentionPairResolver(Pipe, StandsAside):
     def set_annotations(self, docs: Iterable[Doc], predictions: list[Prediction]) -> None:
         for doc, (extents, links) in zip(docs, predictions):
             write_chains(doc, extents, links, range(len(extents)) if self.singletons else ())
+            back_up_scores(doc)
 
     def initialize(
         self,

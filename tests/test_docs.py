@@ -16,7 +16,7 @@ EXAMPLE = re.compile(
     r"(?<!<!-- not run -->\n)^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.S | re.M
 )
 # These have tests of their own.
-FOLLOWED_ELSEWHERE = {"formats.md", "fine-tuning.md"}
+FOLLOWED_ELSEWHERE = {"formats.md", "fine-tuning.md", "recipes.md"}
 WITH_EXAMPLES = [
     page
     for page in PAGES

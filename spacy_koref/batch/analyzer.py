@@ -19,8 +19,14 @@ from .outputs import render
 from .settings import Pipeline, Writing
 
 Numbered = tuple[int, Document]
-_REQUIRED_TASK = {"penman": "amr", "resolved": "coref"}
-_SHOWN_TASKS = {"penman": ["amr"], "resolved": ["coref"], "conllu": ["parser", "coref"]}
+# The tasks whose results a format shows, if not all, and the one that it cannot do without.
+_COREF_FORMATS = ("resolved", "rewritten", "sentences", "quotes")
+_REQUIRED_TASK = {"penman": "amr", "clauses": "parser"} | dict.fromkeys(_COREF_FORMATS, "coref")
+_SHOWN_TASKS = {format: [task] for format, task in _REQUIRED_TASK.items()}
+_SHOWN_TASKS |= dict.fromkeys(["conllu", "clauses"], ["parser", "coref"])
+# The layouts that have changed since 0.1.0. A file must not mix them with a journal's older ones.
+_TEXT_LAYOUTS = {"json": 2}
+_DIALOGUE_LAYOUTS = _TEXT_LAYOUTS | {"text": 2, "resolved": 2, "penman": 2}
 # spaCy keeps every string that it has seen. Past this many, a fresh pipeline takes over.
 MAX_NEW_STRINGS = 500_000
 
@@ -35,9 +41,11 @@ class Analyzer:
 
     def __init__(self, pipeline: Pipeline, writing: Writing) -> None:
         self.pipeline, self.writing = pipeline, writing
-        self._settings = hashlib.sha256(
-            ascii((fingerprint(pipeline), writing)).encode()
-        ).hexdigest()
+        settings = ascii((fingerprint(pipeline), writing))
+        # Options count only where they are given, so that a job from before they existed resumes.
+        if pipeline.threshold is not None or writing.rewriting:
+            settings += ascii((pipeline.threshold, sorted(writing.rewriting.items())))
+        self._settings = hashlib.sha256(settings.encode()).hexdigest()
         self._nlp: Language | None = None
         self._max_strings = 0
 
@@ -61,8 +69,11 @@ class Analyzer:
         """A digest of all that a document's piece depends on."""
         number, document = numbered
         place = number if self.writing.format == "conllu" else None
-        described = json.dumps([self._settings, place, document.id, document.content])
-        return hashlib.sha256(described.encode()).digest()
+        described = [self._settings, place, document.id, document.content]
+        layouts = _TEXT_LAYOUTS if isinstance(document.content, str) else _DIALOGUE_LAYOUTS
+        if self.writing.format in layouts:
+            described.append(layouts[self.writing.format])
+        return hashlib.sha256(json.dumps(described).encode()).digest()
 
     def _load(self) -> Language:
         format = self.writing.format

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import spacy
 from spacy.language import Language
@@ -45,12 +45,27 @@ def load_pipeline(pipeline: Pipeline, tasks: Collection[str] = TASKS) -> Languag
         for name, component in nlp.pipeline:
             if name not in wanted and not hasattr(component, "listeners"):
                 nlp.disable_pipe(name)
+    if pipeline.threshold is not None:
+        _set_threshold(nlp, pipeline.threshold)
     return nlp
 
 
+def _set_threshold(nlp: Language, threshold: float) -> None:
+    resolvers = [nlp.get_pipe(name) for name in _pipes_for(nlp, "coref")]
+    adjustable: list[Any] = [each for each in resolvers if hasattr(each, "threshold")]
+    if not adjustable:
+        raise ValueError("--threshold is for a trained 'coref' component, and this job runs none.")
+    for resolver in adjustable:
+        resolver.threshold = threshold
+
+
 def performs(nlp: Language, task: str) -> bool:
-    scores = (nlp.get_pipe_meta(name).default_score_weights or () for name in nlp.pipe_names)
-    return task in nlp.pipe_names or any(TASKS[task].score in names for names in scores)
+    return bool(_pipes_for(nlp, task))
+
+
+def _pipes_for(nlp: Language, task: str) -> list[str]:
+    scores = {name: nlp.get_pipe_meta(name).default_score_weights or () for name in nlp.pipe_names}
+    return [name for name in scores if name == task or TASKS[task].score in scores[name]]
 
 
 def fingerprint(pipeline: Pipeline) -> str:

@@ -6,25 +6,36 @@ from typing import Any
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from .. import rewrite
 from ..annotation import DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, get_spans, set_clusters, set_speakers
 from ..annotation.graphs import Record, get_penman, set_record
+from ..annotation.needs import UnmetNeedError
 from ..annotation.references import DROPPED_KEY, QUOTES_KEY, Reference, set_references
 from ..coref.references import dropped_subjects, quotes
-from ..coref.resolved import resolved_text
+from ..coref.resolved import resolved_mentions, resolved_text
 from ..coref.views import coref_clusters
 from ..corpora.errors import FilePath
 from ..corpora.files import read_records
 from ..corpora.gold import Word, check_tree, make_doc
+from ..korean.tokens.dictionary import dictionary_form
 from ..korean.tokens.phrases import eojeols
+from ..meaning.clauses import Argument, clauses
+from .parts import change_part, extent, optional_extent, sentences_of
 
 
-def to_record(doc: Doc) -> dict[str, Any]:
-    """Offsets are characters of the text, and a head is an index in its own list."""
-    sentences = doc.sents if doc.has_annotation("SENT_START") else [doc[:]]
+def to_record(doc: Doc, **options: Any) -> dict[str, Any]:
+    """Offsets are characters of the text, and a head is an index in its own list.
+
+    `options` are those of `rewrite`.
+    """
+    text, rewriting = doc.text, rewrite(doc, **options)
     return {
         "id": doc.user_data.get(DOC_ID),
-        "text": doc.text,
+        "text": text,
         "resolved_text": resolved_text(doc),
+        "resolved_mentions": [change_part(change, text) for change in resolved_mentions(doc)],
+        "rewritten_text": rewriting.text,
+        "changes": [change_part(change, text) for change in rewriting.changes],
         "tokens": [
             {
                 "text": token.text,
@@ -38,56 +49,90 @@ def to_record(doc: Doc) -> dict[str, Any]:
             }
             for token in doc
         ],
-        "sentences": [_sentence(sentence) for sentence in sentences if sentence.text.strip()],
-        "turns": [_extent(turn, speaker=turn.label_) for turn in get_spans(doc, SPEAKERS_KEY)],
+        "sentences": [_sentence(sentence) for sentence in sentences_of(doc)],
+        "turns": [extent(turn, speaker=turn.label_) for turn in get_spans(doc, SPEAKERS_KEY)],
         "arcs": _eojeol_arcs(doc) if doc.has_annotation("DEP") else [],
-        "entities": [_extent(entity, label=entity.label_) for entity in doc.ents],
-        "mentions": [_extent(m, label=m.label_) for m in get_spans(doc, MENTIONS_KEY)],
+        "entities": [extent(entity, label=entity.label_) for entity in doc.ents],
+        "mentions": [extent(m, label=m.label_) for m in get_spans(doc, MENTIONS_KEY)],
         "chains": [
             {
-                "main": _extent(chain.main),
+                "main": extent(chain.main),
+                "name": chain.name,
+                "speaker": chain.speaker,
                 "mentions": [
-                    _extent(mention, score=score and round(score, 3))
-                    for mention, score in zip(chain, chain.scores)
+                    extent(mention, score=score and round(score, 3), confidence=confidence)
+                    for mention, score, confidence in zip(chain, chain.scores, chain.confidences)
                 ],
             }
             for chain in coref_clusters(doc)
         ],
         **_references(doc),
+        "clauses": _clauses(doc),
     }
 
 
 def _references(doc: Doc) -> dict[str, Any]:
     """A key is there only if the resolver looks for such things."""
-
-    def mention(span: Span | None) -> dict[str, Any] | None:
-        return None if span is None else _extent(span)
-
     found = {
         DROPPED_KEY: [
-            _extent(s.predicate, antecedent=mention(s.antecedent), speaker=s.speaker, score=s.score)
+            extent(
+                s.predicate,
+                antecedent=optional_extent(s.antecedent),
+                speaker=s.speaker,
+                score=s.score,
+            )
             for s in dropped_subjects(doc)
         ],
         QUOTES_KEY: [
-            _extent(quote.span, speaker=mention(quote.speaker), name=quote.name, score=quote.score)
+            extent(
+                quote.span,
+                speaker=optional_extent(quote.speaker),
+                name=quote.name,
+                score=quote.score,
+            )
             for quote in quotes(doc)
         ],
     }
     return {key: parts for key, parts in found.items() if key in doc.spans}
 
 
-def _extent(span: Span, **more: Any) -> dict[str, Any]:
-    return {"text": span.text, "start": span.start_char, "end": span.end_char, **more}
+def _clauses(doc: Doc) -> list[dict[str, Any]]:
+    try:
+        found = clauses(doc)
+    except UnmetNeedError:  # no parse, or not Korean
+        return []
+    return [
+        extent(
+            clause.predicate,
+            lemma=clause.lemma,
+            is_negated=clause.is_negated,
+            is_passive=clause.is_passive,
+            mood=clause.mood,
+            subject=clause.subject and _argument(clause.subject),
+            object=clause.object and _argument(clause.object),
+            others=[_argument(other) for other in clause.others],
+        )
+        for clause in found
+    ]
+
+
+def _argument(argument: Argument) -> dict[str, Any]:
+    return {
+        "name": argument.name,
+        "span": optional_extent(argument.span),
+        "particle": argument.particle,
+        "is_dropped": argument.is_dropped,
+    }
 
 
 def _sentence(sentence: Span) -> dict[str, Any]:
     if (graph := get_penman(sentence)) is None:
-        return _extent(sentence)
+        return extent(sentence)
     import penman
     from penman.models.amr import model
 
     graph.metadata = {}
-    return _extent(sentence, amr=penman.encode(graph, model=model))
+    return extent(sentence, amr=penman.encode(graph, model=model))
 
 
 def _eojeol_arcs(doc: Doc) -> list[dict[str, Any]]:
@@ -95,7 +140,12 @@ def _eojeol_arcs(doc: Doc) -> list[dict[str, Any]]:
     spans = eojeols(doc)
     number_of = {token.i: number for number, eojeol in enumerate(spans) for token in eojeol}
     return [
-        _extent(span, head=None if root.head == root else number_of.get(root.head.i), dep=root.dep_)
+        extent(
+            span,
+            head=None if root.head == root else number_of.get(root.head.i),
+            dep=root.dep_,
+            dictionary_form=dictionary_form(span),
+        )
         for span in spans
         for root in [span.root]
     ]

@@ -1,6 +1,7 @@
 """A job's options as plain data, which can be sent to a worker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 MAX_LENGTH = 1_000_000
 # Each output format with the suffix of its files.
@@ -12,7 +13,14 @@ OUTPUT_FORMATS = {
     "docbin": ".spacy",
     "resolved": ".txt",
     "html": ".html",
+    "rewritten": ".txt",
+    "sentences": ".jsonl",
+    "clauses": ".csv",
+    "quotes": ".csv",
 }
+REWRITING_FORMATS = ("rewritten", "sentences", "json")
+# Those of `rewrite`, which cannot be imported without spaCy.
+REWRITING_KINDS = ("pronoun", "short_form", "description", "subject")
 
 
 @dataclass(frozen=True)
@@ -39,17 +47,25 @@ class Reading:
 
 @dataclass(frozen=True)
 class Pipeline:
-    """Which pipeline to load and how. `code` is a Python file that registers components."""
+    """Which pipeline to load and how. `code` is a Python file that registers components.
+
+    `threshold` takes the place of the resolver's own.
+    """
 
     name: str = "spacy_koref"
     components: tuple[str, ...] | None = None
     code: str | None = None
     gpu_id: int | None = None
+    threshold: float | None = None
 
 
 @dataclass(frozen=True)
 class Writing:
-    """`headings` puts each document's id above it, in the formats that have no place for one."""
+    """`headings` puts each document's id above it, in the formats that have no place for one.
+
+    `rewriting` holds options of `rewrite`. The keys in saved journals were made from the repr.
+    """
 
     format: str = "json"
     headings: bool = False
+    rewriting: dict[str, Any] = field(default_factory=dict, repr=False)

@@ -5,10 +5,11 @@ import re
 import sys
 from argparse import Namespace
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ..batch.settings import OUTPUT_FORMATS, Pipeline, Reading, Writing
+from ..batch.settings import OUTPUT_FORMATS, REWRITING_FORMATS, Pipeline, Reading, Writing
 from ..batch.sources import (
     DOCUMENT_SUFFIXES,
     STANDARD_INPUT,
@@ -24,8 +25,14 @@ if TYPE_CHECKING:
     from ..batch.tally import Tally
 
 SOME_FAILED = 3
-_FORMAT_OF = {suffix: name for name, suffix in OUTPUT_FORMATS.items() if suffix != ".txt"}
-_FORMAT_OF |= {".json": "json", ".ndjson": "json", ".penman": "penman", ".htm": "html"}
+_FORMAT_OF = {
+    **dict.fromkeys([".jsonl", ".json", ".ndjson"], "json"),
+    **dict.fromkeys([".amr", ".penman"], "penman"),
+    **dict.fromkeys([".html", ".htm"], "html"),
+    ".conllu": "conllu",
+    ".spacy": "docbin",
+}
+_REWRITING_OPTIONS = ("kinds", "min_confidence", "speakers", "quotations", "brackets")
 _FIELDS = ("text_field", "id_field", "speaker_field", "turns_field")
 _PATH = re.compile(r"(\.{0,2}/|~/|[A-Za-z]:\\)\S+|\S+[/\\]")
 _COUNTED_BYTES = 50_000_000  # a pass over more would keep the user waiting for the progress bar
@@ -37,7 +44,8 @@ def run(args: Namespace) -> int:
     _check_output(args, output, sources)
     one_text = len(sources) <= 1 and all(s.format in (None, "text") for s in sources)
     headings = not one_text and args.input_format != "lines"
-    writing = Writing(_format(args, output), headings)
+    format = _format(args, output)
+    writing = Writing(format, headings, _rewriting(args, format))
     fields = {name: value for name in _FIELDS if (value := getattr(args, name))}
     if fields and all(source.format in (None, "text", "lines") for source in sources):
         option = "--" + next(iter(fields)).replace("_", "-")
@@ -56,7 +64,8 @@ def _run(
     from ..batch.local import run_locally
     from ..batch.tally import NothingWritten, Tally
 
-    analyzer = Analyzer(pipeline_of(args, args.components), writing)
+    pipeline = replace(pipeline_of(args, args.components), threshold=args.threshold)
+    analyzer = Analyzer(pipeline, writing)
     # A bar would be torn by results that go to the same terminal.
     progress = bool(sources and sys.stderr.isatty() and (output or not sys.stdout.isatty()))
     progress &= not args.quiet
@@ -150,12 +159,27 @@ def _format(args: Namespace, output: Path | None) -> str:
     format = args.format
     if not format and output and not (args.ray or args.shard_size):
         if not (format := _FORMAT_OF.get(output.suffix.lower())):
-            raise UsageError(f"The name {output.name} does not tell the format. Give --format.")
+            names = [name for name, end in OUTPUT_FORMATS.items() if end == output.suffix.lower()]
+            hint = f" {' or '.join(names)}" if names else ""
+            raise UsageError(
+                f"The name {output.name} does not tell the format. Give --format{hint}."
+            )
     elif not format:
         format = "json" if args.input or args.input_format or output else "text"
     if format == "docbin" and not output and sys.stdout.isatty():
         raise UsageError("A DocBin is binary. Name a file with --output.")
+    if OUTPUT_FORMATS[format] == ".csv" and output and output.suffix.lower() in (".xlsx", ".xls"):
+        raise UsageError(f"The table is CSV, which Excel opens. Name it {output.stem}.csv.")
     return format
+
+
+def _rewriting(args: Namespace, format: str) -> dict[str, Any]:
+    """The options of `rewrite` that are given."""
+    given = {name: vars(args)[name] for name in _REWRITING_OPTIONS if vars(args)[name] is not None}
+    if given and format not in REWRITING_FORMATS:
+        option = "--" + next(iter(given)).replace("_", "-")
+        raise UsageError(f"{option} is for --format {' or '.join(REWRITING_FORMATS)}.")
+    return given
 
 
 def _is_small(sources: list[Source]) -> bool:

@@ -3,8 +3,9 @@
 import argparse
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
-from ..batch.settings import MAX_LENGTH, OUTPUT_FORMATS, Pipeline
+from ..batch.settings import MAX_LENGTH, OUTPUT_FORMATS, REWRITING_KINDS, Pipeline
 from ..batch.sources import INPUT_FORMATS
 
 _Add = Callable[..., object]
@@ -18,6 +19,8 @@ _ANALYZE_EPILOG = """\
 examples:
   koref analyze "김민준은 부산에서 태어났다. 그는 의사다."
   koref analyze -i articles/ -o articles.jsonl
+  koref analyze -i articles/ -f sentences -o sentences.jsonl
+  koref analyze -i articles/ -f clauses -o clauses.csv
   koref analyze -i reviews.csv --text-field 내용 -o reviews.html
 
 To resume an interrupted job that has --output, run the same command again.
@@ -92,8 +95,20 @@ def _analyze(parser: argparse.ArgumentParser) -> None:
     add("--shard-size", metavar="N", type=_positive, help="write a folder of files of N documents")
     add("-q", "--quiet", action="store_true", help="report nothing but errors")
 
+    add = parser.add_argument_group("rewriting (for rewritten, sentences and json)").add_argument
+    add("--kinds", metavar="A,B", type=_kinds, help=f"of change: {', '.join(REWRITING_KINDS)}")
+    add("--min-confidence", metavar="P", type=_probability, help="of a change (default: 0.5)")
+    for flag, summary in [
+        ("--speakers", "name the first and second person too"),
+        ("--quotations", "change mentions inside direct quotations too"),
+        ("--brackets", "keep the words, and add the name in brackets"),
+    ]:
+        add(flag, action="store_true", default=None, help=summary)
+
     add = parser.add_argument_group("pipeline").add_argument
     _add_pipeline(add)
+    summary = "the least probability of a coreference link (default: the pipeline's)"
+    add("--threshold", metavar="P", type=_probability, help=summary)
     add("--components", metavar="A,B", type=_names, help="run only these, and what they need")
     add("-n", "--processes", metavar="N", type=_positive, help="default: 1; with --ray, any number")
     add("--ray", metavar="ADDRESS", help="run on a Ray cluster that is up, such as 'auto'")
@@ -169,6 +184,20 @@ def _positive(value: str) -> int:
     if not value.isdecimal() or not 0 < int(value) < 2**31:
         raise argparse.ArgumentTypeError(f"expected a positive whole number, not {value!r}")
     return int(value)
+
+
+def _probability(value: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(value) <= 1:
+            return float(value)
+    raise argparse.ArgumentTypeError(f"expected a number from 0 to 1, not {value!r}")
+
+
+def _kinds(value: str) -> tuple[str, ...]:
+    if not (kinds := _names(value)) or not {*kinds} <= {*REWRITING_KINDS}:
+        choices = ", ".join(REWRITING_KINDS)
+        raise argparse.ArgumentTypeError(f"expected some of {choices}, not {value!r}")
+    return kinds
 
 
 def _names(value: str) -> tuple[str, ...]:

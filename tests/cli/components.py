@@ -1,11 +1,14 @@
 """Given to `koref --code`: components that need no training."""
 
 import os
+import re
 import signal
 from itertools import groupby
 from pathlib import Path
 
 from spacy.language import Language
+
+from spacy_koref.annotation.references import DROPPED_KEY, QUOTES_KEY, Reference, set_references
 
 
 @Language.component("koref_test_parser")
@@ -17,7 +20,8 @@ def attach_to_the_sentences_end(doc):
         for eojeol in eojeols:
             for token in eojeol:
                 token.head, token.dep_ = eojeol[0], "case"
-            eojeol[0].head, eojeol[0].dep_ = eojeols[-1][0], "NP_SBJ"
+            label = "NP_AJT" if eojeol[-1].tag_ == "JKB" else "NP_SBJ"
+            eojeol[0].head, eojeol[0].dep_ = eojeols[-1][0], label
         eojeols[-1][0].dep_ = "ROOT"
     return doc
 
@@ -51,3 +55,13 @@ def make_trap(nlp, name, folder):
 
     log("loads", os.getpid())
     return trap
+
+
+@Language.component("koref_test_references")
+def give_all_to_the_first_name(doc):
+    """Each quotation, and the subject of each 떠났다."""
+    name = doc[doc.ents[0].start : doc.ents[0].end] if doc.ents else None
+    for key, pattern in [(QUOTES_KEY, "“.*?”"), (DROPPED_KEY, "떠났다")]:
+        spans = [doc.char_span(*found.span()) for found in re.finditer(pattern, doc.text)]
+        set_references(doc, key, [Reference(span, name, None, 0.8) for span in spans])
+    return doc

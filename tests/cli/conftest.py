@@ -24,6 +24,8 @@ def saved_rules(tmp_path_factory):
     nlp.add_pipe("koref_rule_coref", name="coref")
     nlp.add_pipe("koref_test_trap", name="trap", config={"folder": str(folder)})
     nlp.to_disk(folder / "pipeline")
+    nlp.add_pipe("koref_test_references", name="references")
+    nlp.to_disk(folder / "with_references")
     return folder
 
 

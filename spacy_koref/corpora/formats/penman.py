@@ -8,7 +8,7 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ...annotation import DOC_ID
+from ...annotation import DOC_ID, get_speakers
 from ...annotation.graphs import Record, get_penman, get_records, set_record
 from ..errors import FilePath, record
 from ..files import Line, read_blocks, write_text
@@ -117,7 +117,7 @@ def _check_brackets(lines: list[Line], texts: list[str]) -> None:
 
 
 def format_penman(doc: Doc, number: int = 1, *, losses: Counter[str] | None = None) -> str:
-    """A Doc's graphs, each with its id and sentence. `number` names a Doc that has no id."""
+    """A Doc's graphs, each with its id, sentence and speaker. `number` names a Doc with no id."""
     import penman
     from penman.models.amr import model
 
@@ -126,12 +126,14 @@ def format_penman(doc: Doc, number: int = 1, *, losses: Counter[str] | None = No
         raise ValueError("This Doc has no AMR graphs. Run a pipeline with the 'amr' component.")
     spans = [span for span in spans if span.text.strip()]
     name = " ".join(str(doc.user_data.get(DOC_ID, f"doc{number}")).split())
-    blocks = []
+    blocks, speakers = [], get_speakers(doc)
     for position, span in enumerate(spans, 1):
         graph = get_penman(span)
         assert graph is not None
         record(losses, "sentences respaced", graph.metadata["snt"] != span.text.strip())
         graph.metadata = {"id": f"{name}.{position}" if len(spans) > 1 else name, **graph.metadata}
+        if speaker := next(speakers[token.i] for token in span if token.text.strip()):
+            graph.metadata["speaker"] = " ".join(speaker.split())
         blocks.append(penman.encode(graph, model=model, indent=4) + "\n\n")
     return "".join(blocks)
 

@@ -1,4 +1,7 @@
-"""The promises that every trainable component keeps."""
+"""The promises that every trainable component keeps.
+
+`IterativeAMR` and `STOG` are slow to train, so tests/amr/test_component.py holds them to these.
+"""
 
 import pickle
 
@@ -9,7 +12,11 @@ from spacy.util import fix_random_seed
 from thinc.api import Adam
 
 import spacy_koref
+from spacy_koref.annotation.graphs import get_records
 from spacy_koref.corpora import FORMATS
+
+# A fallback graph must not hide an error.
+pytestmark = pytest.mark.filterwarnings("error:AMR parsing failed")
 
 ENCODER = {
     "@architectures": "spacy_koref.MorphemeEncoder.v1",
@@ -39,6 +46,9 @@ SEJONG = ("koref_parser", "klue-dp", "klue-dp/train.tsv", "dep_las")
 UD = ("koref_parser", "conllu", "ud-korean-gsd/train.conllu", "dep_las")
 MENTIONS = ("koref_mentions", "koconovel", "koconovel/train", "mentions_f")
 COREF = ("koref_coref", "koconovel", "koconovel/train", "coref_conll_f")
+PAIRS = ("koref_mention_pair", *COREF[1:])
+AMR = ("koref_amr", "penman", "korean-amr/train.txt", "smatch_f")
+RESOLVERS = (COREF[0], PAIRS[0])
 LISTED = {"candidates": ["mentions"]}
 CASES = {  # task, architecture, its settings, the component's settings
     "ner": (NER, "LSTMCRF", {"width": 32}, {}),
@@ -56,6 +66,8 @@ CASES = {  # task, architecture, its settings, the component's settings
     "coref-joint": (COREF, "JointResolver", {"depth": 1, "pair_width": 32}, LISTED),
     "coref-pointer": (COREF, "MentionPointer", {}, LISTED),
     "coref-ranker": (COREF, "AntecedentRanker", {}, LISTED),
+    "coref-svm": (PAIRS, None, {}, {}),
+    "amr-anchored": (AMR, "AnchoredAMR", {"hidden_width": 48, "held_out": 0.0}, {}),
 }
 TEXTS = ["김민준은 부산에서 태어났다. 그는 의사다.", "서울", "", " \n", "그녀는 자기 집으로 갔다."]
 
@@ -64,6 +76,14 @@ TEXTS = ["김민준은 부산에서 태어났다. 그는 의사다.", "서울", 
 def nouns_as_mentions(doc):
     if "mentions" not in doc.spans:
         doc.spans["mentions"] = [doc[t.i : t.i + 1] for t in doc if t.tag_.startswith("N")]
+    return doc
+
+
+@spacy.Language.component("test_flat_tree")
+def flat_tree(doc):
+    for sentence in [] if doc.has_annotation("DEP") else list(doc.sents):
+        for token in sentence:
+            token.head, token.dep_ = sentence[-1], "ROOT" if token == sentence[-1] else "NP"
     return doc
 
 
@@ -80,9 +100,14 @@ def make_pipeline(case):
     }
     if model["tok2vec"] is LISTENER:
         nlp.add_pipe("tok2vec", config={"model": ENCODER})
-    if factory == "koref_coref":
+    if factory in RESOLVERS:
         nlp.add_pipe("test_nouns_as_mentions")
-    nlp.add_pipe(factory, "task", config={"model": model, **settings})
+    if architecture:
+        nlp.add_pipe(factory, "task", config={"model": model, **settings})
+    else:
+        nlp.add_pipe("test_flat_tree")
+        nlp.add_pipe(factory, "task", config=settings)
+        nlp.config["initialize"]["components"]["task"] = {"cost": 100.0}
     return nlp
 
 
@@ -90,7 +115,10 @@ def make_examples(nlp, case, repository):
     factory, format, path, _ = CASES[case][0]
     golds = list(FORMATS[format](repository / "assets/samples" / path, nlp.vocab))[:6]
     examples = [Example(nlp.make_doc(gold.text), gold) for gold in golds]
-    if factory == "koref_coref":
+    if factory == "koref_mention_pair":
+        for eg in examples:
+            flat_tree(eg.predicted)
+    if factory in RESOLVERS:
         for eg in examples:
             eg.predicted.spans["mentions"] = [
                 eg.predicted.char_span(m.start_char, m.end_char, alignment_mode="expand")
@@ -101,7 +129,8 @@ def make_examples(nlp, case, repository):
 
 def annotation(doc):
     groups = {key: [(s.start, s.end) for s in group] for key, group in doc.spans.items()}
-    return [(t.text, t.head.i, t.dep_, t.ent_iob_, t.ent_type_) for t in doc], groups
+    graphs = [(span.start, record) for span, record in get_records(doc)]
+    return [(t.text, t.head.i, t.dep_, t.ent_iob_, t.ent_type_) for t in doc], groups, graphs
 
 
 @pytest.fixture(scope="module", params=CASES)
@@ -111,7 +140,8 @@ def trained(request, repository):
     examples = make_examples(nlp, request.param, repository)
     nlp.initialize(lambda: examples)
     metric, optimizer = CASES[request.param][0][3], Adam(0.01)
-    before = nlp.evaluate(examples)[metric]
+    # The SVM has no state before it is fitted, which `initialize` does.
+    before = nlp.evaluate(examples)[metric] if CASES[request.param][1] else 0
     for _ in range(10):
         for _ in range(20):
             nlp.update(examples, sgd=optimizer)
@@ -157,10 +187,14 @@ def test_two_processes(trained):
 def test_an_unannotated_example_teaches_nothing(trained):
     nlp = trained[0]
     unannotated = Example(nlp.make_doc(TEXTS[0]), nlp.make_doc(TEXTS[0]))
-    assert nlp.update([unannotated], sgd=False)["task"] == 0
+    if hasattr(task := nlp.get_pipe("task"), "update"):
+        assert nlp.update([unannotated], sgd=False)["task"] == 0
+    else:
+        with pytest.raises(ValueError, match="0 of 0 corefer"):
+            task.initialize(lambda: [unannotated])
 
 
-@pytest.mark.parametrize("case", ["ner", "pointer-ud", "mentions", "coref-ranker"])
+@pytest.mark.parametrize("case", [case for case in CASES if case != "ner-listener"])
 def test_untrained_says_so(case):
     with pytest.raises(ValueError, match="'task' is not trained"):
         make_pipeline(case)("서울에 간다.")

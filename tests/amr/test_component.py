@@ -69,6 +69,7 @@ def test_a_batch_equals_single_calls_and_a_second_run(trained):
     single = [graphs(nlp(text)) for text in TEXTS]
     assert [graphs(doc) for doc in nlp.pipe(TEXTS)] == single
     assert [graphs(nlp(nlp(text))) for text in TEXTS] == single
+    assert [graphs(doc) for doc in nlp.pipe(TEXTS, n_process=2, batch_size=2)] == single
 
 
 def test_it_is_saved_loaded_and_pickled(trained, tmp_path):
@@ -141,7 +142,8 @@ def test_a_span_that_is_no_sentence_has_no_graph(nlp):
     assert (span._.amr, span._.amr_graph, span._.amr_alignments, span._.amr_status) == (None,) * 4
 
 
-def test_unannotated_examples_teach_nothing(nlp):
+def test_unannotated_examples_teach_nothing(trained):
+    nlp, _ = trained
     example = Example(nlp.make_doc("그는 의사다."), nlp.make_doc("그는 의사다."))
     assert nlp.get_pipe("amr").update([example]) == {"amr": 0.0}
     assert nlp.evaluate([example])["smatch_f"] is None
@@ -172,9 +174,11 @@ def test_a_missing_parse_is_reported(nlp, monkeypatch):
         nlp("그는 의사다.")
 
 
-def test_misuse_is_explained(pipeline):
+def test_misuse_is_explained(pipeline, architecture):
     nlp = spacy_koref.blank()
-    amr = nlp.add_pipe("koref_amr")
+    encoder = {"@architectures": "spacy_koref.MorphemeEncoder.v1"}
+    model = {"@architectures": f"spacy_koref.{architecture}.v1", "tok2vec": encoder}
+    amr = nlp.add_pipe("koref_amr", config={"model": model})
     with pytest.raises(NotTrainedError):
         nlp("그는 의사다.")
     with pytest.raises(ValueError, match="no AMR graphs"):

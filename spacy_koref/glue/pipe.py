@@ -95,15 +95,24 @@ class TaskPipe(TrainablePipe, StandsAside):
         return [unmet.get(number, prediction) for number, prediction in enumerate(predictions)]
 
     def _read(self, doc: Doc) -> Any:
-        listens = isinstance(self.model.get_ref("tok2vec"), Tok2VecListener)
-        if listens and len(doc) and len(doc.tensor) != len(doc):
+        if len(doc) and (encoder := self._missing_encoder(doc)):
             raise UnmetNeedError(
-                f"The component '{self.name}' needs the shared encoder, 'tok2vec', to run before "
+                f"The component '{self.name}' needs the shared encoder, '{encoder}', to run before "
                 "it. Do not disable or exclude it; in training, list it in annotating_components."
             )
         if self.check_tokens:
             self.check_tokens(doc)
         return self._prepare(doc) if len(doc) else None
+
+    def _missing_encoder(self, doc: Doc) -> str | None:
+        """A listener whose encoder has not run would give zeros, and say nothing."""
+        tok2vec = self.model.get_ref("tok2vec")
+        if isinstance(tok2vec, Tok2VecListener) and len(doc.tensor) != len(doc):
+            return "tok2vec"
+        listener = tok2vec.maybe_get_ref("listener")
+        if listener is not None and listener.name == "transformer-listener":
+            return "transformer" if getattr(doc._, "trf_data", None) is None else None
+        return None
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[Any]) -> None:
         for doc, prediction in zip(docs, predictions):

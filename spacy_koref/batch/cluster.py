@@ -11,6 +11,7 @@ import logging
 import pickle
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -137,6 +138,8 @@ def _cut(
 
 class _Worker:
     def __init__(self, analyzer: Analyzer, cache: Path) -> None:
+        if analyzer.pipeline.gpu_id is not None:  # Ray shows an actor only the GPU that it gave it
+            analyzer.pipeline = replace(analyzer.pipeline, gpu_id=0)
         self.analyzer, self.cache = analyzer, cache
 
     def __call__(self, batch: Columns) -> Columns:

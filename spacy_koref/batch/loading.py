@@ -8,6 +8,7 @@ from typing import NamedTuple
 import spacy
 from spacy.language import Language
 from spacy.util import get_package_path, import_file, is_package
+from thinc.api import set_gpu_allocator
 
 from .settings import Pipeline
 
@@ -32,6 +33,7 @@ def load_pipeline(pipeline: Pipeline, tasks: Collection[str] = TASKS) -> Languag
         import_file("koref_user_code", pipeline.code)
     if pipeline.gpu_id is not None:
         spacy.require_gpu(pipeline.gpu_id)
+        set_gpu_allocator("pytorch")  # or CuPy and torch would each hold memory back
     chosen = pipeline.components
     wanted = set(tasks if chosen is None else chosen)
     wanted.update(*[TASKS[name].needs for name in wanted if name in TASKS])

@@ -44,7 +44,9 @@ def analyze_all(
         yield from ((analyzer(batch), context) for batch, context in work)
         return
     others = multiprocessing.active_children()
-    pool = ProcessPoolExecutor(processes, initializer=_start, initargs=(analyzer,))
+    # CUDA starts when thinc is imported, and does not survive a fork.
+    method = multiprocessing.get_context(None if analyzer.pipeline.gpu_id is None else "spawn")
+    pool = ProcessPoolExecutor(processes, method, initializer=_start, initargs=(analyzer,))
     pending: deque[tuple[Future[Results], Context]] = deque()
     try:
         for batch, context in work:

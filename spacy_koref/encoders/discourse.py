@@ -23,8 +23,9 @@ BY_HEAD = "by_head"
 _WINDOW_WORDS = 600
 _WITHOUT_ANALYSIS = 0.05  # how often training hides the parse and the entities
 _REMEMBERED_TOKENS = 100_000
+_Key = tuple[torch.device, float, float, int]
 # What the tagger has read, until the resolver, whose finder has the same weights, takes it.
-_remembered: OrderedDict[tuple[float, float, int], States] = OrderedDict()
+_remembered: OrderedDict[_Key, States] = OrderedDict()
 
 
 class Marked(NamedTuple):
@@ -133,9 +134,9 @@ def _read(
     if torch.is_grad_enabled():
         return finder(_as_text(vectors, surveys, is_train=finder.training))
     # Any update moves these weights, so their sum tells one finder from another.
-    weights = finder.to_word.weight.sum().item()
+    which = vectors[0].device, finder.to_word.weight.sum().item()
     keys = [
-        (weights, each[:, 0].sum().item(), crc32(s.forms + s.marks.sum(1) + s.analysis.sum(1)))
+        (*which, each[:, 0].sum().item(), crc32(s.forms + s.marks.sum(1) + s.analysis.sum(1)))
         for each, s in zip(vectors, surveys)
     ]
     found = [None if remember else _remembered.pop(key, None) for key in keys]
@@ -150,7 +151,7 @@ def _read(
     return states
 
 
-def _remember(keys: list[tuple[float, float, int]], states: States, surveys: list[Survey]) -> None:
+def _remember(keys: list[_Key], states: States, surveys: list[Survey]) -> None:
     tokens = states.tokens.split([len(survey.forms) for survey in surveys])
     words = states.words.split([len(survey.words) for survey in surveys])
     for key, survey, *own in zip(keys, surveys, tokens, words):

@@ -12,6 +12,7 @@ import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 
 from ..nn.prepared import forget_prepared
+from ..nn.recurrent import flatten_recurrent
 
 FORMAT_VERSION = 1
 _IMPORTING_PROCESS = os.getpid()
@@ -51,6 +52,8 @@ class TorchShim(Shim):
         copied = super().copy()
         # The optimizer knows weights by this id: a copy's averages must not reach the original.
         copied.id = Shim(None).id
+        if copied.is_built:
+            flatten_recurrent(copied.module)
         return copied
 
     def build(self, **sizes: Any) -> None:
@@ -91,6 +94,7 @@ class TorchShim(Shim):
                 parameter.data = xp2torch(weights, device=parameter.device)
                 parameter.grad = None
         forget_prepared(self.module)  # thinc wrote in place, unseen by torch
+        flatten_recurrent(self.module)
 
     @contextmanager
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
@@ -101,6 +105,8 @@ class TorchShim(Shim):
         ]
         for parameter, _, average in swapped:
             parameter.data = xp2torch(average, device=parameter.device)
+        if swapped:
+            flatten_recurrent(self.module)
         try:
             yield
         finally:
@@ -108,8 +114,10 @@ class TorchShim(Shim):
                 parameter.data = original
 
     def to_device(self, device_type: str, device_id: int) -> None:
+        """thinc says "gpu" for whichever kind the machine has."""
         if self.is_built:
-            self._model.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")
+            # torch reads a bare number as that device of its accelerator.
+            self._model.to(torch.device(device_id if device_type == "gpu" else device_type))
 
     def round_to_half(self) -> None:
         """Round the weights to 16 bits, which halves what is saved."""

@@ -19,7 +19,9 @@ class CRF(nn.Module):
 
     def log_partition(self, emissions: Tensor, mask: Tensor) -> Tensor:
         """emissions: (sequences, steps, tags); mask: (sequences, steps). One value a sequence."""
-        scores = (self.transitions + self.penalty).double()
+        # On the CPU, since the steps are tiny and Apple's GPUs have no 64-bit numbers.
+        emissions, mask = emissions.cpu(), mask.cpu()
+        scores = (self.transitions + self.penalty).cpu().double()
         # Products of probabilities, rescaled at each step, are cheaper than log-sum-exp.
         moves, opening, closing = scores[:-1, :-1].exp(), scores[-1, :-1], scores[:-1, -1]
         peaks = emissions.detach().amax(dim=2, keepdim=True)
@@ -30,9 +32,9 @@ class CRF(nn.Module):
             state = (state @ moves if step else state) * weight
             totals.append(state.detach().sum(dim=1, keepdim=True))
             states.append(state := state / totals[-1])
-        last = torch.stack(states, dim=1)[torch.arange(len(mask)), mask.sum(dim=1) - 1]
+        last = torch.stack(states, dim=1)[range(len(mask)), mask.sum(dim=1) - 1]
         scale = (torch.cat(totals, dim=1).log() + peaks.squeeze(2)) * mask
-        return ((last @ closing.exp()).log() + scale.sum(dim=1)).float()
+        return ((last @ closing.exp()).log() + scale.sum(dim=1)).float().to(self.penalty.device)
 
     def loss(self, emissions: Tensor, possible: Tensor, mask: Tensor) -> Tensor:
         """The summed negative log probability of the paths that use only `possible` tags.

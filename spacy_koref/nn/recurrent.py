@@ -5,6 +5,7 @@ import heapq
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.func import functional_call
 
 from .prepared import prepared_weights
 from .sequences import dropout, offsets_of, take
@@ -92,11 +93,28 @@ def _run_lanes(forward: nn.Module, backward: nn.Module, inputs: Tensor) -> Tenso
     """Both directions side by side: (steps * lanes, width)."""
     assert isinstance(forward, nn.RNNBase)
     weights = [*prepared_weights(forward, _with_flag), *prepared_weights(backward, _with_flag)]
+    if inputs.is_cuda:
+        return _run_as_one_layer(forward, weights, inputs).flatten(0, 1)
     zeros = inputs.new_zeros(2, inputs.shape[1], forward.hidden_size)
     settings = (True, 1, 0.0, forward.training, True, False)  # biases, one layer, two directions
     if isinstance(forward, nn.LSTM):
         return torch.lstm(inputs, (zeros, zeros), weights, *settings)[0].flatten(0, 1)
     return torch.gru(inputs, zeros, weights, *settings)[0].flatten(0, 1)
+
+
+def _run_as_one_layer(like: nn.RNNBase, weights: list[Tensor], inputs: Tensor) -> Tensor:
+    """cuDNN wants the weights in one block. A torch layer moves them there, so it gets copies."""
+    cell = nn.LSTM if isinstance(like, nn.LSTM) else nn.GRU
+    layer = cell(inputs.shape[2], like.hidden_size, bidirectional=True, device="meta")
+    copies = {name: weight.clone() for (name, _), weight in zip(layer.named_parameters(), weights)}
+    return functional_call(layer.train(like.training), copies, inputs)[0]
+
+
+def flatten_recurrent(module: nn.Module) -> None:
+    """Put each recurrent layer's weights back into one block. This does nothing without cuDNN."""
+    for layer in module.modules():
+        if isinstance(layer, nn.RNNBase):
+            layer.flatten_parameters()
 
 
 def _with_flag(weights: Tensor, recurrent: Tensor, bias: Tensor, other: Tensor) -> list[Tensor]:

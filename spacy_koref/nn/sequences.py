@@ -46,7 +46,9 @@ def dropout(inputs: Tensor, rate: float, training: bool) -> Tensor:
     """Dropout with a mask drawn as bytes, several times cheaper on a CPU than torch's own."""
     if not training or not rate:
         return inputs
-    words = torch.empty(-(-inputs.numel() // 8), dtype=torch.int64, device=inputs.device)
+    if not inputs.is_cpu:
+        return torch.nn.functional.dropout(inputs, rate)
+    words = inputs.new_empty(-(-inputs.numel() // 8), dtype=torch.int64)
     draws = words.random_(-(2**63), None).view(torch.uint8)[: inputs.numel()].view(inputs.shape)
     threshold = round(rate * 256)
     return inputs * ((draws >= threshold).to(inputs.dtype) * (256 / (256 - threshold)))

@@ -10,6 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from spacy_koref.batch.analyzer import Analyzer
+from spacy_koref.batch.cluster import _Worker
+from spacy_koref.batch.settings import Pipeline, Writing
+
 # In a process of its own, because Ray reads its settings on import and takes over signals.
 DRIVER = """
 import sys, ray
@@ -70,6 +74,12 @@ def test_a_cluster_that_loses_a_worker_writes_what_one_process_does(analyze, rul
     places = {"in/a.jsonl:4", "in/a.jsonl:13", "in/a.jsonl:15", "in/b.parquet:2"}
     assert {error.partition(": ")[0] for error in errors} == places
     assert all(f"koref: {error}\n" in job for error in errors for job in (done.stderr, alone.err))
+
+
+@pytest.mark.parametrize(("asked", "used"), [(None, None), (0, 0), (3, 0)])
+def test_a_worker_takes_the_one_gpu_that_ray_shows_it(asked, used, tmp_path):
+    worker = _Worker(Analyzer(Pipeline("blank:xx", gpu_id=asked), Writing()), tmp_path)
+    assert worker.analyzer.pipeline == Pipeline("blank:xx", gpu_id=used)
 
 
 def test_without_ray_the_extra_is_named(analyze, write_jsonl, monkeypatch):

@@ -55,6 +55,13 @@ def test_training_a_copy_leaves_the_original_alone(shim):
         assert torch.equal(shim.module.weight, before)
 
 
+def test_it_moves_to_the_kind_of_device_that_is_named(shim):
+    shim.to_device("cpu", -1)
+    assert shim.device.type == "cpu"
+    shim.to_device("meta", 0)
+    assert shim.device.type == "meta"
+
+
 @pytest.mark.parametrize(
     ("name", "flags", "fast"),
     [

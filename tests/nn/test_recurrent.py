@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 
+from spacy_koref.nn import recurrent
 from spacy_koref.nn.recurrent import BiRNN
 from spacy_koref.nn.sequences import dropout
 
@@ -19,6 +20,19 @@ def test_each_sequence_is_read_as_if_alone(cell, lengths, monkeypatch):
     both = layer(inputs, np.array(lengths)), torch.cat(expected)
     torch.testing.assert_close(*both)
     gradients = [torch.autograd.grad(each.square().sum(), [*layer.parameters()]) for each in both]
+    torch.testing.assert_close(*gradients)
+
+
+@pytest.mark.parametrize("cell", [torch.nn.LSTM, torch.nn.GRU])
+def test_the_form_for_cudnn_gives_the_same(cell):
+    torch.manual_seed(0)
+    pair = torch.nn.ModuleList([cell(3, 2), cell(3, 2)])
+    inputs = torch.randn(5, 2, 3 + recurrent._FLAG_WIDTH)
+    weights = [weight for layer in pair for weight in recurrent._with_flag(*layer.parameters())]
+    joined = recurrent._run_as_one_layer(pair[0], weights, inputs).flatten(0, 1)
+    both = joined, recurrent._run_lanes(*pair, inputs)
+    torch.testing.assert_close(*both)
+    gradients = [torch.autograd.grad(each.square().sum(), [*pair.parameters()]) for each in both]
     torch.testing.assert_close(*gradients)
 
 

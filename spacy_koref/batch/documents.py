@@ -1,6 +1,7 @@
 """Files to a stream of documents. What cannot be read is reported, and the rest go on."""
 
 import gzip
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -8,16 +9,19 @@ from itertools import groupby
 from typing import Any, NamedTuple, TextIO
 
 from ..corpora.errors import CorpusError
-from ..corpora.files import Line, blaming, compose, decode_stream
-from . import rows
+from ..corpora.files import Line, blaming, compose, decode_stream, peek
+from . import kakaotalk, rows
+from .json_arrays import is_spread_json, spread_json_rows
 from .rows import Row, excerpt
 from .settings import Reading
 from .sources import Source
+from .tables import csv_rows
 
 Report = Callable[[CorpusError], None]
 Id = str | int | None
 Turn = tuple[str, str]
-_ROW_READERS = {"lines": rows.line_rows, "jsonl": rows.json_rows, "csv": rows.csv_rows}
+_JSON = re.compile(r'\ufeff*(\{"|\[\s*\{\s*")')
+_ROW_READERS = {"lines": rows.line_rows, "jsonl": rows.json_rows, "csv": csv_rows}
 
 
 class Document(NamedTuple):
@@ -71,13 +75,29 @@ def _documents(source: Source, reading: Reading) -> Iterator[Document | CorpusEr
         yield from _from_rows(rows.parquet_rows(source, reading), reading)
         return
     with _open(source, reading.encoding) as stream:
-        if source.format is None or source.format == "text":
-            yield _from_text(source, stream, reading)
-            return
+        opening = peek(stream)
         lines = rows.read_lines(name, stream, reading.max_row_length)
-        if source.format == "lines":
-            reading = Reading(encoding=reading.encoding, max_length=reading.max_length)
-        yield from _from_rows(_ROW_READERS[source.format](lines, reading), reading)
+        if _is_chat(source, reading, opening):
+            reading = kakaotalk.with_chat_fields(reading)
+            yield from _from_rows(kakaotalk.chat_rows(lines, reading, opening), reading)
+        elif source.format is None or source.format == "text":
+            yield _from_text(source, stream, reading)
+        elif source.format == "jsonl" and is_spread_json(opening):
+            yield from _from_rows(spread_json_rows(name, stream, reading), reading)
+        else:
+            if source.format == "lines":
+                reading = Reading(encoding=reading.encoding, max_length=reading.max_length)
+            yield from _from_rows(_ROW_READERS[source.format](lines, reading), reading)
+
+
+def _is_chat(source: Source, reading: Reading, opening: str) -> bool:
+    if source.is_chosen:
+        return source.format == "kakaotalk"
+    if source.format == "csv":  # a user who names its columns wants a table
+        return reading.required_fields == [Reading.text_field] and kakaotalk.is_mac_export(opening)
+    if source.format is None and kakaotalk.is_mac_export(opening):
+        return True
+    return source.format in (None, "text") and kakaotalk.is_text_export(opening)
 
 
 @contextmanager
@@ -91,7 +111,7 @@ def _from_text(source: Source, stream: TextIO, reading: Reading) -> Document:
     # A decomposed syllable is up to three characters. What is past them is never read.
     text = stream.read(3 * reading.max_length + 2)
     rows.check(Line(source.name, 1, text), reading)
-    if source.format is None and text.lstrip("\ufeff").startswith('{"'):
+    if source.format is None and _JSON.match(text):
         raise CorpusError(source.name, 1, "is this JSONL? Give --input-format jsonl, or text")
     if not stream.read(1):
         text = compose(text).removeprefix("\ufeff").rstrip()

@@ -11,6 +11,16 @@ from pathlib import Path
 
 from .analyzer import Result
 
+# These leave the journal whole.
+_FAULTS_OF_THE_MACHINE = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_NOMEM,
+)
+
 
 def work_folder(output: Path) -> Path:
     return output.with_name(f".{output.name}.unfinished")
@@ -59,8 +69,14 @@ def open_journal(output: Path) -> Iterator[Journal]:
             finally:
                 keep = keep and (journal.last_row() > 0 or any(folder.glob("shards/*")))
     except (sqlite3.Error, zlib.error) as error:
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the rest is an extended code
+        if code == sqlite3.SQLITE_BUSY:
             raise ValueError(f"Another job is writing {output}.") from error
+        if code in _FAULTS_OF_THE_MACHINE:
+            raise ValueError(
+                f"Cannot write in {folder}: {error}. Check the disk's free space and permissions, "
+                "then run the same command to resume."
+            ) from error
         raise ValueError(f"{folder}: {error}. Delete this folder to start again.") from error
     finally:
         if not keep:

@@ -1,20 +1,14 @@
 """The rows of a file, one at a time. A bad row is yielded as an error, and a bad file raises."""
 
-import csv
-from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any, TextIO
 
 from ..corpora.errors import CorpusError
-from ..corpora.files import HAS_NUL, NOT_TEXT, UNDECODED, Line, compose
+from ..corpora.files import HAS_NUL, NOT_TEXT, UNDECODED, Line
 from .settings import Reading
 from .sources import Source
 
 Row = tuple[Line, dict[str, Any]]
-_DELIMITERS = ",\t;|"
-_NO_DELIMITER = "\0"
-_TITLE_ROWS = 20
 
 
 def read_lines(name: str, stream: TextIO, limit: int) -> Iterator[Line]:
@@ -52,104 +46,12 @@ def line_rows(lines: Iterable[Line], reading: Reading) -> Iterator[Row | CorpusE
 
 
 def json_rows(lines: Iterable[Line], reading: Reading) -> Iterator[Row | CorpusError]:
-    for count, line in enumerate(line for line in lines if line.text.strip()):
-        if not count and line.text.strip() in ("[", "{"):
-            raise line.error("JSON spread over lines; expected one object a line (JSONL)")
+    for line in (line for line in lines if line.text.strip()):
         try:
             check(line, reading)
             yield line, line.record()
         except CorpusError as error:
             yield error
-
-
-def csv_rows(lines: Iterator[Line], reading: Reading) -> Iterator[Row | CorpusError]:
-    if reading.turns_field:
-        raise ValueError("A CSV cell cannot hold turns. Give a turn a row, with --speaker-field.")
-    csv.field_size_limit(max(csv.field_size_limit(), min(reading.max_row_length, 2**31 - 1)))
-    if not (header := _find_header(lines, reading)):
-        return
-    delimiter, names = header
-    wanted = [*reading.required_fields, reading.id_field or "id"]
-    columns = {field: names.index(_folded(field)) for field in wanted if _folded(field) in names}
-    for line, cells in _split_rows(lines, delimiter, reading.max_row_length):
-        try:
-            check(line, reading)
-            if cells is None:
-                raise line.error("a quoted cell is not closed, or text follows its closing quote")
-            if not "".join(cells).strip() or _names(cells) == names:
-                continue  # a blank row, or the header again where files were joined
-            if "".join(cells[len(names) :]).strip() or len(cells) <= max(columns.values()):
-                raise line.error(
-                    f"expected {len(names)} cells, found {len(cells)}; "
-                    f"a cell that holds {delimiter!r} or a line break needs quotes"
-                )
-            yield line, {field: cells[column].strip() for field, column in columns.items()}
-        except CorpusError as error:
-            yield error
-
-
-def _find_header(lines: Iterator[Line], reading: Reading) -> tuple[str, list[str]] | None:
-    """The header is the first row that names the text's column, and that tells the delimiter."""
-    above = []
-    for line in islice((line for line in lines if line.text.strip(_DELIMITERS + " ")), _TITLE_ROWS):
-        above.append(line)
-        for delimiter in _DELIMITERS:
-            names = _names(next(csv.reader([check(line, reading)], delimiter=delimiter)))
-            if _folded(reading.text_field) not in names:
-                continue
-            for field in [*reading.required_fields, reading.id_field or "id"]:
-                count = names.count(_folded(field))
-                if count > 1 or (not count and field in reading.required_fields):
-                    problem = "several columns" if count else "no column"
-                    raise line.error(f"{problem} named {field!r} among {excerpt(names)}")
-            return delimiter if delimiter in line.text else _NO_DELIMITER, names
-    if not above:
-        return None
-    likeliest = next((line for line in above if set(line.text) & set(_DELIMITERS)), above[0])
-    raise likeliest.error(
-        f"no column named {reading.text_field!r} in {excerpt(likeliest.text)}; "
-        "name the text's column with --text-field"
-    )
-
-
-def _split_rows(
-    lines: Iterator[Line], delimiter: str, limit: int
-) -> Iterator[tuple[Line, list[str] | None]]:
-    """A stray quote spoils its own line alone: the lines that it swallowed are read again."""
-    unread: deque[Line] = deque()
-    taken: list[Line] = []
-
-    def feed() -> Iterator[str]:
-        length = 0
-        while length <= limit and (line := unread.popleft() if unread else next(lines, None)):
-            taken.append(line)
-            length += len(line.text) + 1
-            yield line.text + "\n"
-
-    while True:
-        taken.clear()
-        try:
-            cells = next(csv.reader(feed(), delimiter=delimiter, strict=True), None)
-        except csv.Error:
-            unread.extendleft(reversed(taken[1:]))
-            # Tab-separated files are often written with no quoting at all.
-            is_plain = delimiter in ("\t", _NO_DELIMITER)
-            yield taken[0], taken[0].text.split(delimiter) if is_plain else None
-            continue
-        if cells is None:
-            return
-        yield taken[0]._replace(text="\n".join(line.text for line in taken)), cells
-
-
-def _names(cells: list[str]) -> list[str]:
-    names = [_folded(cell) for cell in cells]
-    while names and not names[-1]:
-        names.pop()
-    return names
-
-
-def _folded(name: str) -> str:
-    return compose(name).strip().strip('"').casefold()
 
 
 def excerpt(value: object) -> str:

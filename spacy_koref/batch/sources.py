@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 STANDARD_INPUT = "-"
-INPUT_FORMATS = ("text", "lines", "jsonl", "csv", "parquet")
+INPUT_FORMATS = ("text", "lines", "jsonl", "csv", "parquet", "kakaotalk")
 SUFFIXES = {
     **dict.fromkeys([".txt", ".text", ".md"], "text"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
@@ -19,11 +19,15 @@ DOCUMENT_SUFFIXES = {".hwp", ".hwpx", ".doc", ".docx", ".pdf", ".rtf", ".xls", "
 
 
 class Source(NamedTuple):
-    """`name` is the path as given, for ids and messages. With no format, a file is text."""
+    """`name` is the path as given, for ids and messages. With no format, a file is text.
+
+    Unless the format `is_chosen` by the user, the file's content may overrule it.
+    """
 
     name: str
     path: Path | None
     format: str | None
+    is_chosen: bool = False
 
 
 def find_sources(paths: Iterable[str], format: str | None) -> tuple[list[Source], list[Path]]:
@@ -31,14 +35,15 @@ def find_sources(paths: Iterable[str], format: str | None) -> tuple[list[Source]
     sources: dict[Path | None, Source] = {}
     skipped = []
 
-    def add(file: Path, format: str | None) -> None:
+    def add(file: Path, found: str | None) -> None:
         # The path stays unresolved: a shell's <(...) resolves to nothing that can be opened.
-        sources.setdefault(file.resolve(), Source(file.as_posix(), file.absolute(), format))
+        source = Source(file.as_posix(), file.absolute(), found, bool(format))
+        sources.setdefault(file.resolve(), source)
 
     for name in paths:
         path = Path(name)
         if name == STANDARD_INPUT:
-            sources[None] = Source("<stdin>", None, format)
+            sources[None] = Source("<stdin>", None, format, bool(format))
         elif not (name and path.exists()):
             raise ValueError(f"{name}: no such file or folder")
         elif path.is_dir():

@@ -39,7 +39,7 @@ def run(args: Namespace) -> int:
     headings = not one_text and args.input_format != "lines"
     writing = Writing(_format(args, output), headings)
     fields = {name: value for name in _FIELDS if (value := getattr(args, name))}
-    if fields and all(source.format in (None, "text", "lines") for source in sources):
+    if fields and all(source.format in (None, "text", "lines", "kakaotalk") for source in sources):
         option = "--" + next(iter(fields)).replace("_", "-")
         raise UsageError(f"{option} is for JSONL, CSV and Parquet. Is --input-format missing?")
     reading = Reading(**fields, encoding=args.encoding, max_length=args.max_length)

@@ -8,6 +8,7 @@ import re
 import unicodedata
 import uuid
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
@@ -24,6 +25,8 @@ NOT_TEXT = "not UTF-8, UTF-16 or CP949 text throughout; give the file's encoding
 HAS_NUL = "NUL character: a binary file, or UTF-16 with no byte order mark"
 UNDECODED = "\udcff"
 _SAMPLE_BYTES = 1 << 20
+_SAMPLE_LINES = 200
+_OPENING_BYTES = 1 << 14
 
 codecs.register_error("spacy_koref.mark", lambda error: (UNDECODED, error.end))  # type: ignore[attr-defined]
 
@@ -90,8 +93,21 @@ def decode_stream(stream: BinaryIO, encoding: str | None = None) -> TextIO:
     sample = buffered.peek()
     # A full sample may end inside a character.
     ends = range(len(sample), len(sample) - (4 if len(sample) == _SAMPLE_BYTES else 1), -1)
-    encoding = encoding or next(filter(None, (_detect(sample[:end]) for end in ends)), "utf_8")
-    return io.TextIOWrapper(buffered, encoding, errors="spacy_koref.mark")
+    encoding = encoding or next(filter(None, (_detect(sample[:end]) for end in ends)), None)
+    return io.TextIOWrapper(buffered, encoding or _of_most_lines(sample), errors="spacy_koref.mark")
+
+
+def _of_most_lines(damaged: bytes) -> str:
+    """The encoding of a file in which a character is cut, as by a column of so many bytes."""
+    lines = [line for line in damaged.splitlines() if not line.isascii()][:_SAMPLE_LINES]
+    votes = Counter(map(_detect, lines))
+    return "cp949" if votes["cp949"] > votes["utf_8"] and votes["cp949"] >= votes[None] else "utf_8"
+
+
+def peek(stream: TextIO) -> str:
+    """How a stream from `decode_stream` begins, composed. The stream is still unread."""
+    opening = stream.buffer.peek()[:_OPENING_BYTES].decode(stream.encoding, "replace")  # type: ignore[attr-defined]
+    return re.sub(r"\r\n?", "\n", compose(opening)).removeprefix("\ufeff")
 
 
 def compose(text: str) -> str:

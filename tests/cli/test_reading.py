@@ -64,6 +64,8 @@ def test_a_saved_variant_gives_the_clean_result(read, save):
     content = jsonl({"번호": id, "내용": text} for id, text in ROWS)
     assert read("a.jsonl", save(content), **fields) == (ROWS, [])
     assert read("a.jsonl.gz", gzip.compress(save(content)), **fields) == (ROWS, [])
+    content = json.dumps([*map(json.loads, content.splitlines())], ensure_ascii=False, indent=1)
+    assert read("a.json", save(content), **fields) == (ROWS, [])
     assert read("a.txt", save("첫 줄.\n\n둘째 줄.\n")) == ([("a.txt", "첫 줄.\n\n둘째 줄.")], [])
     lines = [("a.txt#1", "첫 줄."), ("a.txt#2", "둘째 줄.")]
     assert read("a.txt", save("첫 줄.\n\n둘째 줄.\n"), "lines") == (lines, [])
@@ -100,6 +102,57 @@ def test_tables_that_were_written_without_quoting(read):
         ("a.csv#1", text),
         ("a.csv#2", "하나, 둘"),
     ]
+
+
+@pytest.mark.parametrize("more", ["", "\t5"])
+def test_a_stray_quote_swallows_no_row_of_a_tsv(read, more):
+    rows = ["id\ttext", '1\t"열림', "2\t가운데", '3\t끝"', '4\t"한\n칸"']
+    documents, (error,) = read("a.tsv", "".join(row + more + "\n" for row in rows))
+    assert documents == [("2", "가운데"), ("3", '끝"'), ("4", "한\n칸")]
+    assert error.startswith("a.tsv:2: a stray quotation mark") and "line 4" in error
+
+
+@pytest.mark.parametrize("title", ["내용\n", "내용,,\n\n", "내용\n3월 설문\n", ",내용\n"])
+@pytest.mark.parametrize("options", [{}, {"id_field": "id"}])
+def test_a_title_that_is_the_columns_name_is_not_the_header(read, title, options):
+    found = read("a.csv", f"{title}id,내용\n1,가\n", text_field="내용", **options)
+    assert found == ([("1", "가")], [])
+
+
+def test_a_lone_column_may_hold_its_own_name(read):
+    documents, _ = read("a.csv", "내용\n내용, 연기 다 좋다\n별로다\n", text_field="내용")
+    assert [text for _, text in documents] == ["내용, 연기 다 좋다", "별로다"]
+
+
+@pytest.mark.parametrize("encoding", ["cp949", "utf-8"])
+@pytest.mark.parametrize("count", [1, 300])
+def test_a_cut_character_loses_its_row_alone(read, encoding, count):
+    cut = "2,잘린 글자".encode(encoding)[:-1] + b"\r\n"
+    rest = "3,멀쩡한 글\r\n".encode(encoding) * count
+    documents, (error,) = read("a.csv", b"id,text\r\n" + cut + rest)
+    assert documents == [("3", "멀쩡한 글")] * count and error.startswith("a.csv:2: not UTF-8")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_an_array_of_records(read, indent):
+    rows = ROWS * 1500  # longer than one piece
+    content = json.dumps([{"id": id, "text": text} for id, text in rows], indent=indent)
+    assert read("a.json", content) == (rows, [])
+    assert read("a.json", " [ ]\n") == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("end", "kept", "cause"),
+    [
+        ('7,\n{"text": "나"}]', 2, "expected a JSON object, found '7'"),
+        ('{"text": 1},\n{"text": "나"}]', 2, "expected text"),
+        ('{"text": 나},\n{"text": "다"}]', 1, "invalid JSON, read no further"),
+        ("", 1, "the array is not closed"),
+    ],
+)
+def test_a_bad_part_of_an_array_is_located(read, end, kept, cause):
+    documents, (error,) = read("a.json", '[\n{"text":\n"가"},\n' + end)
+    assert len(documents) == kept and error.startswith("a.json:4: ") and cause in error
 
 
 @settings(max_examples=60)
@@ -146,7 +199,8 @@ def test_a_bad_record_is_located_and_the_rest_go_on(read, name, row, cause):
     [
         ("a.csv", "번호,내용\n1,가\n", "a.csv:1: no column named 'text' in '번호,내용'"),
         ("a.csv", "text,Text\n가,나\n", "a.csv:1: several columns named 'text'"),
-        ("a.json", '[\n {"text": "가"}\n]', "a.json:1: JSON spread over lines"),
+        ("a.json", '{\n "data": []\n}', "a.json:1: no field named 'text' among ['data']"),
+        ("a.dat", '[{"text": "가"}]', "a.dat:1: is this JSON"),
         ("a.csv", "text\n가\n".encode("utf-16-le"), "a.csv:1: NUL character"),
         ("a.txt", b"one\ntwo \xff\xff", "a.txt:2: not UTF-8, UTF-16 or CP949"),
         ("a.txt", "가" * 100, "a.txt: the text is over the limit of 9 characters"),

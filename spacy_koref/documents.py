@@ -36,7 +36,9 @@ def join_docs(docs: Iterable[Doc]) -> Doc:
         raise ValueError("There is no Doc to join.")
     groups = [_groups(doc) for doc in docs]
     joined = Doc.from_docs(docs, exclude=["spans"])  # type: ignore[call-arg]
-    chains, others, shift = [], defaultdict(list), 0
+    chains: list[Group] = []
+    others: dict[str, list[Group]] = defaultdict(list)
+    shift = 0
     for doc, own in zip(docs, groups):
         for key, (spans, attrs) in own.items():
             moved = Group([_moved(span, joined, shift) for span in spans], attrs)
@@ -133,7 +135,7 @@ def _bring_inside(groups: dict[str, Group], part: Span) -> None:
                 spans[number] = _at(span, doc, part.start, min(part.start + 1, part.end))
             elif key == SPEAKERS_KEY and span.start < part.end and part.start < span.end:
                 spans[number] = _at(span, doc, max(span.start, part.start), min(span.end, part.end))
-    mates = {}
+    mates: dict[tuple[int, int], list[Span]] = {}
     for key, (spans, _) in groups.items():
         if key.startswith(CLUSTER_PREFIX):
             inside = [mention for mention in spans if _holds(part, mention)]
@@ -142,8 +144,8 @@ def _bring_inside(groups: dict[str, Group], part: Span) -> None:
         mentions = groups[key + MENTIONS_SUFFIX].spans
         for number, (place, mention) in enumerate(zip(groups[key].spans, mentions)):
             if not _holds(part, mention):
-                inside = mates.get((mention.start, mention.end))
-                before = bisect_left(inside or [], place.start, key=lambda each: each.start)
+                inside = mates.get((mention.start, mention.end), [])
+                before = bisect_left(inside, place.start, key=lambda each: each.start)
                 mentions[number] = inside[max(before - 1, 0)] if inside else place
 
 

@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
     format = _format(args, output)
     writing = Writing(format, headings, _rewriting(args, format))
     fields = {name: value for name in _FIELDS if (value := getattr(args, name))}
-    if fields and all(source.format in (None, "text", "lines") for source in sources):
+    if fields and all(source.format in (None, "text", "lines", "kakaotalk") for source in sources):
         option = "--" + next(iter(fields)).replace("_", "-")
         raise UsageError(f"{option} is for JSONL, CSV and Parquet. Is --input-format missing?")
     reading = Reading(**fields, encoding=args.encoding, max_length=args.max_length)

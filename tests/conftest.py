@@ -17,6 +17,23 @@ settings.load_profile("seeded")
 SYMBOLS = "abcdefghijklmnopqrstuvwxyz.그는녀부산에서태어났다의사울"
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "그는", *SYMBOLS]
 PIECES += [f"##{symbol}" for symbol in SYMBOLS]
+# A worker takes a whole file. One of these, started last, would leave the other worker idle.
+SLOW_FILES = [
+    "tests/projects/test_korean.py",
+    "tests/transformer/test_transformer_projects.py",
+    "tests/test_components.py",
+    "tests/test_fine_tuning.py",
+    "tests/cli/test_cluster.py",
+    "tests/projects/test_ner.py",
+    "tests/projects/test_dialogue.py",
+    "tests/projects/test_mention_pair_project.py",
+    "tests/transformer/test_transformer_encoder.py",
+]
+
+
+def pytest_collection_modifyitems(items):
+    places = {file: place for place, file in enumerate(SLOW_FILES)}
+    items.sort(key=lambda item: places.get(item.nodeid.partition("::")[0], len(places)))
 
 
 @pytest.fixture(scope="session")

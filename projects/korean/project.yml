@@ -94,6 +94,7 @@ commands:
         python -m spacy train configs/teacher.cfg --output training/teacher --gpu-id ${vars.gpu}
         --paths.train corpus/syntax/train/klue-dp.spacy --paths.dev corpus/syntax/dev/klue-dp.spacy
         --vars.transformer ${vars.transformer} --training.max_steps ${vars.teacher_steps}
+        --components.parser.model.tok2vec.beside.vector_rows ${vars.vector_rows}
     deps:
       - "configs/teacher.cfg"
       - "corpus/syntax"

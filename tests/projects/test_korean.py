@@ -1,7 +1,7 @@
 """The bundle's project and the configs, on the small samples."""
 
 import json
-import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -21,7 +21,7 @@ STAGE_OF_CONFIG = dict.fromkeys(["finetune", "ner", "parser", "syntax"], "syntax
 
 
 @pytest.fixture(scope="module")
-def project(repository, deep, tmp_path_factory):
+def project(repository, deep, run_line, tmp_path_factory):
     """A copy of the project, after `spacy project run all`."""
     root = tmp_path_factory.mktemp("repository")
     made = shutil.ignore_patterns("corpus", "training", "packages", "project.lock")
@@ -33,13 +33,15 @@ def project(repository, deep, tmp_path_factory):
     variables = {**steps, "transformer": deep, "vector_rows": 500, "build": "none"}
     variables["pattern_rows"] = 997
     options = [part for name, value in variables.items() for part in (f"--vars.{name}", str(value))]
-    environment = {
-        **os.environ,
-        "KOREF_CORPORA": str(repository / "assets/samples"),
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-    }
-    command = [sys.executable, "-m", "spacy", "project", "run", "all", str(folder), *options]
-    subprocess.run(command, env=environment, check=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KOREF_CORPORA", str(repository / "assets/samples"))
+        # Weasel still checks each step's inputs and outputs, but starts no Python for it.
+        patch.setattr(
+            "weasel.cli.run.run_command", lambda line, capture: run_line(shlex.join(line))
+        )
+        run_line(
+            shlex.join(["python", "-m", "spacy", "project", "run", "all", str(folder), *options])
+        )
     return folder
 
 

@@ -1,102 +1,96 @@
-"""A sentence's dependency arcs over its eojeols, drawn by displaCy."""
+"""A sentence's dependency arcs over its eojeols. Each word takes the room that it needs."""
 
-from typing import Any
+from dataclasses import dataclass
 
-from markupsafe import Markup, escape
 from spacy.displacy.render import DependencyRenderer
 from spacy.tokens import Span
 
-from .labels import ems, printable, shorten
+from .labels import ems, shorten
 
-# The sizes of the fonts in page.css, in pixels.
-_WORD_SIZE, _LABEL_SIZE = 14, 10
-_LEAST_DISTANCE, _MOST_EMS = 84, 9
-_WORD = Markup(
-    '<g class="word" data-tokens="{start} {end}" transform="translate({x} {y})">'
-    "<title>{title}</title>"
-    '<rect x="{left}" y="-16" width="{width}" height="38" rx="5"/>'
-    '<text>{text}</text><text class="tags" y="16">{tags}</text></g>'
-)
-_CROPPED = Markup(
-    '<svg role="img" aria-label="Dependency arcs" width="{width}" height="{height}" '
-    'viewBox="0 {top} {width} {height}">{drawing}</svg>'
-)
+# In pixels. The fonts' sizes are those in page.css.
+_WORD_SIZE, _SMALL_SIZE, _LEVEL_HEIGHT, _WORD_HEIGHT = 14, 10, 16, 44
+_ASIDE = 7  # arcs leave a word this far from its middle, where its own arc arrives
+_MOST_EMS, _MOST_TAG_EMS = 9, 7
 
 
-class _Renderer(DependencyRenderer):
-    """Its words say which tokens they are, so that a graph's nodes can light them up."""
+@dataclass
+class Word:
+    """`x` is its middle."""
 
-    def __init__(self, eojeols: list[Span], options: dict[str, Any]) -> None:
-        super().__init__(options)
-        self.eojeols = eojeols
+    title: str
+    text: str
+    tags: str
+    tokens: tuple[int, int]
+    width: int
+    x: int = 0
 
-    def render_word(self, text: str, tag: str, lemma: str | None, i: int) -> str:
-        eojeol = self.eojeols[i]
-        morphemes = " ".join(f"{token.text}/{token.tag_}".rstrip("/") for token in eojeol)
-        return _WORD.format(
-            start=eojeol.start,
-            end=eojeol.end,
-            x=self.offset_x + i * self.distance,
-            y=round(self.offset_y + self.word_spacing),
-            left=2 - self.distance // 2,
-            width=self.distance - 4,
-            title=printable(f"{morphemes} ({eojeol.root.dep_})"),
-            text=text,
-            tags=shorten(tag, self.distance / _LABEL_SIZE),
+
+@dataclass(frozen=True)
+class Arc:
+    """From the head's `x` to the dependent's, at the height `y` above the words' zero."""
+
+    label: str
+    head: int
+    dependent: int
+    y: int
+
+
+@dataclass(frozen=True)
+class Parse:
+    words: list[Word]
+    arcs: list[Arc]
+    box: tuple[int, int, int, int]  # left, top, width and height
+
+
+def draw_arcs(eojeols: list[Span]) -> Parse:
+    words, links = [_word(eojeol) for eojeol in eojeols], _links(eojeols)
+    # A label stands beside its dependent's arrow, and must end before the next word's lines.
+    room = [0] * len(words)
+    for dependent, head, label in links:
+        after = dependent + (dependent < head)
+        room[after] = max(room[after], round(ems(label) * _SMALL_SIZE) + 2 * _ASIDE)
+    x = right = 0
+    for word, least in zip(words, room):
+        x = word.x = max(right + word.width // 2, x + least)
+        right = x + word.width // 2
+
+    extents = [(min(ends), max(ends), label) for *ends, label in links]
+    levels = DependencyRenderer().get_levels(
+        [{"start": start, "end": end, "label": label} for start, end, label in extents]
+    )
+    arcs = [
+        Arc(
+            label,
+            words[head].x + (_ASIDE if head < dependent else -_ASIDE),
+            words[dependent].x,
+            -levels[extent] * _LEVEL_HEIGHT,
         )
-
-
-def draw_arcs(eojeols: list[Span], *, name: str) -> Markup:
-    """An SVG element. `name` starts the ids in it."""
-    words = [
-        {"text": shorten(eojeol.text, _MOST_EMS), "tag": "+".join(t.tag_ for t in eojeol if t.tag_)}
-        for eojeol in eojeols
+        for (dependent, head, label), extent in zip(links, extents)
     ]
-    arcs = _arcs(eojeols)
-    # displaCy spaces words evenly, and each level of arcs is a sixth of that distance high.
-    distance = max(
-        _LEAST_DISTANCE,
-        *(round(ems(word["text"]) * _WORD_SIZE) + 8 for word in words),
-        *(round(ems(arc["label"]) * _LABEL_SIZE) + 30 for arc in arcs),
-    )
-    levels = max(DependencyRenderer().get_levels(arcs).values(), default=0)
-    options = {
-        "compact": True,
-        "distance": distance,
-        "offset_x": distance // 2,
-        "word_spacing": 20,
-        "arrow_spacing": min(10, 80 // max(levels, 1)),  # it fans out the ends of arcs by level
-        "arrow_stroke": 1,
-        "arrow_width": 5,
-        "color": "inherit",
-        "bg": "none",
-        "font": "inherit",
-    }
-    renderer = _Renderer(eojeols, options)
-    # displaCy does not escape labels.
-    drawing = renderer.render_svg(name, words, [{**a, "label": escape(a["label"])} for a in arcs])
-    top = round(renderer.offset_y - levels * distance / 6) - 2  # it leaves room for round arcs
-    return _CROPPED.format(
-        top=top,
-        width=distance * len(words),
-        height=round(renderer.offset_y) + 44 - top,
-        drawing=Markup(drawing),
+    top = min((arc.y for arc in arcs), default=0) - _LEVEL_HEIGHT
+    return Parse(words, arcs, (0, top, right, _WORD_HEIGHT - top))
+
+
+def _word(eojeol: Span) -> Word:
+    morphemes = " ".join(f"{token.text}/{token.tag_}".rstrip("/") for token in eojeol)
+    text = shorten(eojeol.text, _MOST_EMS)
+    tags = "+".join(token.tag_ for token in eojeol if token.tag_)
+    width = max(ems(text) * _WORD_SIZE, min(ems(tags), _MOST_TAG_EMS) * _SMALL_SIZE)
+    return Word(
+        title=f"{morphemes} ({eojeol.root.dep_})",
+        text=text,
+        tags=shorten(tags, (width + 4) / _SMALL_SIZE),
+        tokens=(eojeol.start, eojeol.end),
+        width=2 * round(width / 2) + 10,
     )
 
 
-def _arcs(eojeols: list[Span]) -> list[dict[str, Any]]:
+def _links(eojeols: list[Span]) -> list[tuple[int, int, str]]:
+    """Each dependent's place, its head's, and the label."""
     place = {token.i: index for index, eojeol in enumerate(eojeols) for token in eojeol}
-    arcs = []
-    for index, eojeol in enumerate(eojeols):
-        root = eojeol.root
-        head = place.get(root.head.i, index)
-        if head != index:
-            arcs.append(
-                {
-                    "start": min(index, head),
-                    "end": max(index, head),
-                    "label": shorten(root.dep_, _MOST_EMS),
-                    "dir": "left" if index < head else "right",
-                }
-            )
-    return arcs
+    roots = [eojeol.root for eojeol in eojeols]
+    return [
+        (index, head, shorten(root.dep_, _MOST_EMS))
+        for index, root in enumerate(roots)
+        if (head := place.get(root.head.i, index)) != index
+    ]

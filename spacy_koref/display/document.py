@@ -1,4 +1,4 @@
-"""What the page shows of one Doc: its sentences with their marks and drawings, and its chains."""
+"""What the page shows of one Doc: its sentences, their marks and drawings, and its referents."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -6,16 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
-from markupsafe import Markup
 from spacy.tokens import Doc
 
-from ..annotation import CLUSTER_PREFIX, DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, cluster_keys, get_spans
+from ..annotation import DOC_ID, MENTIONS_KEY, SPEAKERS_KEY, get_spans
 from ..annotation.graphs import get_records
-from ..coref.main_mention import find_main
+from ..korean.glossary import explain
 from ..words import is_blank, sentence_starts, word_extents
-from .arcs import draw_arcs
+from .arcs import Parse, draw_arcs
+from .attributions import attribution_marks
 from .graphs import Drawing, draw_graph
+from .labels import shorten
 from .marks import Mark, Piece, nest
+from .referents import Referent, Referents
+
+_OPENING_EMS = 40
 
 
 @dataclass
@@ -28,39 +32,38 @@ class Morpheme:
     opens: list[Piece] = field(default_factory=list)
     closes: int = 0
 
+    @property
+    def breaks_line(self) -> bool:
+        return "\n" in self.text or "\r" in self.text
+
 
 @dataclass
 class Sentence:
     morphemes: list[Morpheme]
-    arcs: Markup | None = None
+    arcs: Parse | None = None
     graphs: list[Drawing] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Chain:
-    number: int
-    label: str
-    main: str
-    size: int
 
 
 @dataclass(frozen=True)
 class Document:
     id: str | None
     language: str
+    opening: str
     sentences: list[Sentence]
-    chains: list[Chain]
+    referents: list[Referent]
     word_count: int
     counts: Counter[str]  # marks by kind
+    attributions: Counter[int | None]  # dropped subjects and quotations by referent
+    entity_labels: set[str]
 
 
-def describe(doc: Doc, number: int) -> Document:
-    """`number` keeps the ids in this Doc's drawings apart from those of others on the page."""
+def describe(doc: Doc) -> Document:
     edges = _sentence_edges(doc)
     extents = list(zip(edges, edges[1:]))
-    chains, chain_marks = _chains(doc)
-    marks = [*(Mark("sentence", *extent) for extent in extents), *chain_marks]
-    marks += _other_marks(doc, taken={(mark.start, mark.end) for mark in chain_marks})
+    referents = Referents(doc)
+    attributions = list(attribution_marks(doc, referents))
+    marks = [*(Mark("sentence", *extent) for extent in extents), *attributions]
+    marks += _span_marks(doc, referents)
 
     morphemes = [Morpheme(token.i, token.text, token.whitespace_) for token in doc]
     for piece in nest(marks):
@@ -72,18 +75,24 @@ def describe(doc: Doc, number: int) -> Document:
     eojeols = word_extents(doc)
     if doc.has_annotation("DEP"):
         groups = np.split(eojeols, np.searchsorted(eojeols[:, 0], edges[1:-1]))
-        for index, (sentence, group) in enumerate(zip(sentences, groups)):
-            words = [doc[start:end] for start, end in group.tolist()]
-            sentence.arcs = draw_arcs(words, name=f"parse-{number}-{index}")
+        for sentence, group in zip(sentences, groups):
+            sentence.arcs = draw_arcs([doc[start:end] for start, end in group.tolist()])
     for span, record in get_records(doc):
         # A corpus's graph may cover several of our sentences. It stands under the last.
         if span.text.strip() and sentences:
             sentences[bisect_right(edges, span.end - 1) - 1].graphs.append(draw_graph(span, record))
 
     name = doc.user_data.get(DOC_ID)
-    counts = Counter[str](mark.kind for mark in marks)
     return Document(
-        None if name is None else str(name), doc.lang_, sentences, chains, len(eojeols), counts
+        id=None if name is None else str(name),
+        language=doc.lang_,
+        opening=shorten(doc[: 2 * _OPENING_EMS].text, _OPENING_EMS),
+        sentences=sentences,
+        referents=referents.all,
+        word_count=len(eojeols),
+        counts=Counter(mark.kind for mark in marks),
+        attributions=Counter(mark.referent for mark in attributions),
+        entity_labels={entity.label_ for entity in doc.ents},
     )
 
 
@@ -94,22 +103,15 @@ def _sentence_edges(doc: Doc) -> list[int]:
     return [0, *np.flatnonzero(starts)[filled[1:]].tolist(), len(doc)] if len(filled) else []
 
 
-def _chains(doc: Doc) -> tuple[list[Chain], list[Mark]]:
-    chains: list[Chain] = []
-    marks = []
-    for key in cluster_keys(doc):
-        if mentions := {(span.start, span.end): span for span in get_spans(doc, key) if len(span)}:
-            number, label = len(chains), key.removeprefix(CLUSTER_PREFIX)
-            chains.append(Chain(number, label, find_main(mentions.values()).text, len(mentions)))
-            marks += [Mark("chain", *extent, label, number) for extent in mentions]
-    return chains, marks
-
-
-def _other_marks(doc: Doc, taken: set[tuple[int, int]]) -> Iterator[Mark]:
+def _span_marks(doc: Doc, referents: Referents) -> Iterator[Mark]:
+    for extent, chain in referents.mentions:
+        yield Mark("chain", *extent, chain.label, chain.number)
     for turn in get_spans(doc, SPEAKERS_KEY):
         yield Mark("turn", turn.start, turn.end, turn.label_)
     mentions = {(span.start, span.end) for span in get_spans(doc, MENTIONS_KEY)}
-    for extent in sorted(mentions - taken):
+    for extent in sorted(mentions - {extent for extent, _ in referents.mentions}):
         yield Mark("mention", *extent)
     for entity in doc.ents:
-        yield Mark("entity", entity.start, entity.end, entity.label_)
+        extent, label = (entity.start, entity.end), entity.label_
+        number = referents.entities[extent].number if extent in referents.entities else None
+        yield Mark("entity", *extent, label, number, explain(label) or "")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 # Of marks with the same tokens, the kind that comes first here is outermost.
-Kind = Literal["sentence", "turn", "chain", "mention", "entity"]
+Kind = Literal["sentence", "turn", "quote", "subject", "chain", "mention", "entity"]
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,8 @@ class Mark:
     start: int
     end: int
     label: str = ""
-    chain: int = 0
+    referent: int | None = None
+    title: str = ""
 
 
 @dataclass

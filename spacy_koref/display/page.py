@@ -7,14 +7,17 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined, Template
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 from spacy.tokens import Doc, Span
 
+from .contents import index_names, legend
 from .document import describe
 from .labels import printable
+from .referents import GROUPS
 
 _TITLE = "Korean text analysis"
+_SCRIPTS = ("lights.js", "contents.js", "page.js")
 # page.js fits a frame with `data-koref` to its page; `max-height` is where it starts to scroll.
 _FRAME = Markup(
     '<iframe data-koref title="{title}" srcdoc="{page}" '
@@ -26,10 +29,12 @@ def render(docs: Doc | Iterable[Doc], *, title: str | None = None) -> str:
     """An HTML page that shows whatever annotation the Docs have. Save it as UTF-8."""
     if isinstance(docs, Doc | Span | str) or not isinstance(docs, Iterable):
         docs = [docs]  # type: ignore[list-item]
-    documents = [describe(_checked(doc), number) for number, doc in enumerate(docs, 1)]
+    documents = [describe(_checked(doc)) for doc in docs]
     return _template().render(
         title=title or _TITLE,
         documents=documents,
+        names=index_names(documents),
+        legend=legend(documents),
         kinds={kind for document in documents for kind in document.counts},
         has_drawings=any(s.arcs or s.graphs for document in documents for s in document.sentences),
     )
@@ -63,11 +68,11 @@ def _checked(doc: object) -> Doc:
 
 @cache
 def _template() -> Template:
-    html, css, js = (
-        files(__package__).joinpath(f"page.{kind}").read_text(encoding="utf-8")
-        for kind in ("html", "css", "js")
-    )
+    folder = files(__package__) / "templates"
+    css = (folder / "page.css").read_text(encoding="utf-8")
+    js = "\n".join((folder / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     environment = Environment(
+        loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -75,6 +80,7 @@ def _template() -> Template:
         finalize=lambda value: value if isinstance(value, Markup) else printable(str(value)),
     )
     script_hash = b64encode(sha256(js.encode()).digest()).decode()
-    return environment.from_string(
-        html, globals={"css": Markup(css), "js": Markup(js), "script_hash": script_hash}
+    environment.globals.update(
+        css=Markup(css), js=Markup(js), script_hash=script_hash, groups=GROUPS
     )
+    return environment.get_template("page.html")

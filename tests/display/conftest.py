@@ -8,6 +8,7 @@ from spacy.tokens import Span
 from spacy_koref import make_dialogue
 from spacy_koref.annotation import set_clusters
 from spacy_koref.annotation.graphs import Record, set_record
+from spacy_koref.annotation.references import DROPPED_KEY, QUOTES_KEY, Reference, set_references
 
 TEXT = "철수는 부산에서 살고 싶다. 그의 누나는 그곳을 좋아한다.\n그녀는 의사다."
 GRAPH = (
@@ -16,6 +17,10 @@ GRAPH = (
 )
 ARCS = [(3, "NP_SBJ"), (2, "NP_AJT"), (3, "VP"), (3, "ROOT"), (5, "NP_MOD"), (7, "NP_SBJ")]
 ARCS += [(7, "NP_OBJ"), (7, "ROOT"), (9, "NP_SBJ"), (9, "ROOT")]
+STORY = (
+    '김민준 대표는 한빛전자를 세웠다.  어제\t은퇴했다.\n\n그는 "고맙다. 잘 있어라"라고 했다. '
+    '이서연도 왔다. 곧 떠났다. "안녕."'
+)
 PAYLOAD = "</title></style></script>\"'><script>alert(1)</script><img src=x onerror=alert(2)>&lt;"
 
 
@@ -50,6 +55,24 @@ def doc(korean):
 
 
 @pytest.fixture
+def story(korean):
+    """Dropped subjects and quotations. 이서연 and 한빛전자 are in no chain."""
+    doc = korean(STORY)
+    doc.user_data["id"] = "story"
+    doc.ents = [find(doc, "김민준", "PS"), find(doc, "한빛전자", "OG"), find(doc, "이서연", "PS")]
+    name, pronoun = find(doc, "김민준 대표"), find(doc, "그(?=는)")
+    set_clusters(doc, [[name, pronoun]])
+    subjects = [
+        Reference(find(doc, "은퇴했다"), name, score=0.9),
+        Reference(find(doc, "떠났다"), find(doc, "이서연"), score=0.3),
+    ]
+    set_references(doc, DROPPED_KEY, subjects)
+    quotes = [Reference(find(doc, '"고.*?"'), pronoun), Reference(find(doc, '"안녕."'))]
+    set_references(doc, QUOTES_KEY, quotes)
+    return doc
+
+
+@pytest.fixture
 def payload():
     return PAYLOAD
 
@@ -63,6 +86,8 @@ def markup_doc(korean):
     doc[0].tag_ = "<u>"
     doc.ents = [Span(doc, 0, 1, PAYLOAD)]
     doc.spans[f"coref_clusters_{PAYLOAD}"] = [doc[:]]
+    for key in (DROPPED_KEY, QUOTES_KEY):
+        set_references(doc, key, [Reference(doc[1:], speaker=PAYLOAD)])
     graph = '(<u> / <script> :<u> (b / <u>) :value "</svg></pre><u>")'
     set_record(doc[:], Record(graph, "<u>", {"b": (0, 1)}))
     return doc

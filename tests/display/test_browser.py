@@ -37,6 +37,11 @@ def visit(tab, tmp_path):
     assert not problems
 
 
+@pytest.fixture
+def long_sentence(doc):
+    return Doc(doc.vocab, words=["가나다"] * 60, heads=[59] * 60, deps=["NP"] * 59 + ["ROOT"])
+
+
 def texts(page, selector):
     return page.locator(selector).all_text_contents()
 
@@ -61,7 +66,7 @@ def test_hover_lights_the_innermost_chain_in_its_own_document(visit, doc):
     page = visit(render([doc, doc]))
     mention = page.locator(".chain").first
     assert style(mention, "boxShadow") == "none"
-    assert style(mention, "content", "::after") == '"1"'
+    assert style(mention, "content", "::after") == '"\u20601"'
     word(page, "그").hover()
     assert lit(page) == ["철수", "그"]
     assert style(mention, "boxShadow") != "none"
@@ -84,7 +89,7 @@ def test_the_keyboard_lights_a_chain_and_walks_along_it(visit, doc):
     for key, mention in [("Right", "그곳"), ("Right", "부산"), ("Left", "그곳")]:
         page.keyboard.press(f"Arrow{key}")
         assert (texts(page, ":focus"), lit(page)) == ([mention], ["부산", "그곳"])
-    page.locator("button").first.focus()
+    page.get_by_role("button", name="Open all").focus()
     assert lit(page) == ["부산", "그곳"]
     page.keyboard.press("Escape")
     assert lit(page) == []
@@ -104,6 +109,7 @@ def test_a_click_keeps_a_chain_lit(visit, doc):
 
 def test_nodes_and_words_light_each_other(visit, doc):
     page = visit(render(doc))
+    page.locator("summary").first.click()
     node(page, "city").hover()
     assert texts(page, ".text .aligned") == ["부산"]
     assert texts(page, ".word.aligned text:not(.tags)") == ["부산에서"]
@@ -133,10 +139,11 @@ def test_markup_stays_text_in_a_page_and_in_a_notebook(visit, markup_doc, payloa
         assert "".join(texts(frame, ".text")) == markup_doc.text
         assert texts(frame, "h1, h2") == [payload, payload]
         assert frame.locator("script, img, u").count() == 1
+    assert visit(render([markup_doc] * 2)).locator("script, img, u").count() == 1
 
 
 def test_two_views_in_a_notebook_keep_to_themselves_and_fit(visit, doc, korean):
-    cells = [view(doc, max_height=300), view(doc, max_height=2000), view(korean("짧다."))]
+    cells = [view(doc, max_height=200), view(doc, max_height=2000), view(korean("짧다."))]
     cells = "".join(cell._repr_html_() for cell in cells)
     page = visit(f'<meta charset="utf-8"><p class="note">notebook</p>{cells}')
     assert style(page.locator(".note"), "color") == "rgb(0, 0, 0)"
@@ -146,7 +153,7 @@ def test_two_views_in_a_notebook_keep_to_themselves_and_fit(visit, doc, korean):
     short.wait_for_function("() => innerHeight < 200")
     second.wait_for_function("() => innerHeight < 1000")
     assert second.evaluate("document.documentElement.scrollHeight <= innerHeight")
-    assert first.evaluate("innerHeight") == 300
+    assert first.evaluate("innerHeight") == 200
 
 
 # The least WCAG contrast of any text or label with what is behind it.
@@ -161,28 +168,32 @@ LEAST_CONTRAST = """() => {
   };
   const ratios = [...document.querySelectorAll("main *")].map((e) => {
     const look = getComputedStyle(e, e.matches(".chain, .entity") ? "::after" : null);
-    const ink = e.matches("text, textPath") ? look.fill : look.color;
+    const ink = e.matches("text") ? look.fill : look.color;
     const [a, b] = [ink, behind(e)].map((colour) => luminance(colour) + 0.05);
-    return e.textContent.trim() && !e.matches("g, svg, title") ? Math.max(a / b, b / a) : 21;
+    const hasText = (e.textContent.trim() || e.dataset.label) && !e.matches("g, svg, title");
+    return hasText ? Math.max(a / b, b / a) : 21;
   });
   return Math.min(...ratios);
 }"""
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_text_is_readable_in_every_colour(visit, doc, scheme):
+def test_text_is_readable_in_every_colour(visit, doc, story, scheme):
     set_clusters(doc, [[doc[index : index + 1]] for index in range(8)])
-    page = visit(render(doc), scheme)
+    page = visit(render([doc, story]), scheme)
+    page.locator("summary").first.click()
     is_dark = style(page.locator("html"), "backgroundColor").startswith("rgb(17,")
     assert is_dark == (scheme == "dark")
     assert page.evaluate(LEAST_CONTRAST) >= 4.5
     node(page, "person").hover()
-    page.locator("[data-chain]").evaluate_all("es => es.forEach((e) => e.classList.add('lit'))")
+    page.locator("[data-referent]").evaluate_all("es => es.forEach((e) => e.classList.add('lit'))")
     assert page.evaluate(LEAST_CONTRAST) >= 4.5
 
 
-def test_drawings_scroll_on_a_phone_and_the_page_does_not(visit, doc, korean):
-    page = visit(render([doc, korean("https://example.org/" + "a" * 200)]), width=360)
+def test_drawings_scroll_on_a_phone_and_the_page_does_not(visit, doc, korean, long_sentence):
+    url = korean("https://example.org/" + "a" * 200)
+    page = visit(render([long_sentence, doc, url]), width=360)
+    page.locator("summary").first.click()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.locator(".parse .scroll").first.evaluate("e => e.scrollWidth > e.clientWidth")
 
@@ -208,14 +219,137 @@ def test_a_5000_word_document_can_be_followed_to_its_end(visit, doc):
 
 def test_all_drawings_open_and_close_at_once(visit, doc):
     page = visit(render(doc))
-    assert page.locator(".parse:visible").count() == 1
+    assert page.locator(".parse:visible").count() == 0
     for button, shown in [("Open all", 3), ("Close all", 0)]:
         page.get_by_role("button", name=button).click()
         assert page.locator(".parse:visible").count() == shown
 
 
-def test_labels_do_not_get_in_the_way_of_searching_and_copying(visit, doc):
-    page = visit(render(doc))
-    sentence = "철수는 부산에서 살고 싶다."
-    assert page.evaluate("(text) => find(text)", sentence)
-    assert page.evaluate("String(getSelection())") == sentence
+def test_labels_do_not_get_in_the_way_of_searching_and_copying(visit, doc, story):
+    page = visit(render([doc, story]))
+    for sentence in ("철수는 부산에서 살고 싶다.", "어제\t은퇴했다."):
+        assert page.evaluate("(text) => find(text)", sentence)
+        assert page.evaluate("String(getSelection())") == sentence
+
+
+def test_find_hits_only_the_text_and_opens_no_drawing(visit, doc):
+    page = visit(render([doc] * 3))
+    assert page.evaluate("() => { let n = 0; while (n < 99 && find('철수')) n++; return n; }") == 3
+    # A text fragment is sought as the find bar does it, which opens a closed <details>.
+    url = page.url
+    page.goto("about:blank")
+    page.goto(f"{url}#:~:text=NP_AJT&text=Document%203-,3%20sentences")
+    page.wait_for_function("() => scrollY > 0 || document.querySelector('[open]')")
+    assert page.locator("details[open]").count() == 0
+
+
+def test_copying_gives_the_text_as_it_was_written(visit, doc, story):
+    page = visit(render([doc, story]))
+    page.get_by_role("button", name="Open all").click()
+    page.evaluate(
+        "addEventListener('copy', (e) => (window.copied = e.clipboardData.getData('text')))"
+    )
+
+    def copy(first, last):
+        select = "([a, b]) => getSelection().setBaseAndExtent(a, 0, b, b.childNodes.length)"
+        page.evaluate(select, [first.element_handle(), last.element_handle()])
+        page.keyboard.press("ControlOrMeta+c")
+        return page.evaluate("copied")
+
+    assert copy(word(page, "한빛전자"), word(page, "고맙")) == (
+        '한빛전자를 세웠다.  어제\t은퇴했다.\n\n그는 "고맙'
+    )
+    assert copy(page.locator("body"), page.locator("body")) == f"{doc.text}\n\n{story.text}"
+    page.locator(".penman summary").click()
+    assert copy(page.locator("pre"), page.locator("pre")) == ""  # left to the browser
+
+
+def test_a_name_lights_its_dropped_subjects_and_quotations(visit, story):
+    page = visit(render(story))
+    page.locator(".subject > .who").first.click()
+    assert (lit(page)[0], texts(page, "output")) == ("김민준 대표", ["2 / 4"])
+    assert page.locator(".quote > .lit").first.get_attribute("data-label") == "김민준"
+    page.get_by_role("checkbox", name="Quotations").uncheck()
+    assert (page.locator(".who:visible").count(), texts(page, "output")) == (2, ["2 / 3"])
+    page.get_by_role("button", name="이서연").click()
+    assert (lit(page), texts(page, ".subject:has(> .lit)")) == (["이서연", ""], ["떠났다"])
+    page.get_by_label("Let go").click()
+    assert (lit(page), page.locator(".steps").is_visible()) == ([], False)
+
+
+@pytest.mark.parametrize("is_framed", [False, True])
+def test_a_reader_picks_a_document_and_then_a_person(visit, doc, story, is_framed):
+    docs = [doc] * 22 + [story] + [doc] * 7
+    html = f'<meta charset="utf-8">{view(docs)._repr_html_()}' if is_framed else render(docs)
+    frame = visit(html).frames[-1]
+    frame.get_by_role("link", name="story").click()
+    assert 0 <= frame.locator("#document-23").bounding_box()["y"] < 100
+    frame.locator("#document-23").get_by_role("button", name="한빛전자").click()
+    assert lit(frame) == ["한빛전자"]
+    frame.locator("#document-23").get_by_role("link", name="Contents").click()
+    assert 0 <= frame.locator("nav").bounding_box()["y"] < 100
+
+
+def test_words_and_names_narrow_the_documents_down(visit, doc, story):
+    page = visit(render([doc, story, doc]))
+    for words, shown, names in [
+        ("STORY", ["story"], ["김민준", "이서연", "한빛전자"]),
+        ("서연", ["story"], ["이서연"]),
+        ("의사 살고", ["Document 1", "Document 3"], ["철수"]),
+        ("없는말", [], []),
+    ]:
+        page.get_by_label("Filter documents").fill(words)
+        assert texts(page, "h2:visible") == texts(page, "nav strong:visible") == shown
+        assert texts(page, ".names span:visible") == names
+    page.get_by_role("button", name="Show all").click()
+    page.get_by_role("button", name="철수, in 2 documents").click()
+    assert texts(page, "output") == ["2 of 3 documents", "– / 4"]
+    page.get_by_role("link", name="Document 3").click()
+    page.get_by_label("Next mention").click()
+    assert (texts(page, "#document-3 .current"), texts(page, ".steps output")) == (
+        ["철수"],
+        ["3 / 4"],
+    )
+
+
+@pytest.mark.parametrize("width", [1000, 360])
+def test_the_next_button_stays_under_the_pointer(visit, doc, width):
+    set_clusters(doc, [])
+    long = Doc.from_docs([doc] * 12)
+    set_clusters(long, [[long[n : n + 1] for n in range(i, len(long), len(doc))] for i in (0, 2)])
+    page = visit(render(long), width=width)
+    word(page, "철수").click()
+    box = page.get_by_label("Next mention").bounding_box()
+    for place in [*range(2, 13), 1]:
+        page.mouse.click(box["x"] + 5, box["y"] + 5)
+        assert (set(lit(page)), texts(page, "output")) == ({"철수"}, [f"{place} / 12"])
+        assert 0 < page.locator(".current").bounding_box()["y"] < box["y"] - 30
+    assert page.get_by_label("Next mention").bounding_box() == box
+
+
+# The marks whose first or last line holds none of their words.
+LONE_LABELS = """() => [...document.querySelectorAll(".chain, .entity, .subject, .quote")]
+  .filter((mark) => {
+    const lines = [...mark.getClientRects()];
+    const words = [...mark.querySelectorAll("[data-token]")]
+      .flatMap((token) => [...token.getClientRects()]);
+    return words[0].top - lines[0].top > 20 || lines.at(-1).top - words.at(-1).top > 20;
+  }).map((mark) => mark.textContent)"""
+
+
+def test_no_label_wraps_away_from_its_words(visit, story):
+    page = visit(render(story))
+    sweep = f"""() => Array.from({{ length: 100 }}, (_, n) => {{
+      document.querySelector(".sentences").style.width = `${{230 + 3 * n}}px`;
+      return ({LONE_LABELS})();
+    }}).flat()"""
+    assert page.evaluate(sweep) == []
+
+
+def test_an_opened_sentence_is_whole_and_only_a_short_one_stays_in_sight(visit, doc, long_sentence):
+    page = visit(render([doc, long_sentence]), width=360)
+    page.get_by_role("button", name="Open all").click()
+    page.wait_for_selector(".short")
+    short, long = page.locator(".text").first, page.locator(".text").last
+    assert (style(short, "position"), style(long, "position")) == ("sticky", "static")
+    assert long.evaluate("e => e.scrollHeight == e.clientHeight && e.clientHeight > 400")

@@ -12,6 +12,14 @@ from spacy.vocab import Vocab
 from spacy_koref import make_dialogue
 from spacy_koref.annotation import set_clusters
 from spacy_koref.annotation.graphs import Record, clear_records, set_record
+from spacy_koref.annotation.references import (
+    DROPPED_KEY,
+    QUOTES_KEY,
+    SPEAKER,
+    WRITER,
+    Reference,
+    set_references,
+)
 from spacy_koref.display import render, view
 from spacy_koref.display.graphs import MOST_NODES
 
@@ -60,6 +68,23 @@ def labelled(root, name):
     return [(text(element), element.get("data-label")) for element in select(root, name)]
 
 
+def lists(root):
+    """The entries under each heading."""
+    found = {}
+    for element in root.iter():
+        if element.tag == "h3":
+            entries = found[text(element)] = []
+        elif element.tag == "li":
+            entries.append(" ".join(text(element).split()))
+    return found
+
+
+def attributed(root, kind):
+    return [
+        (text(e).strip(), e[0].get("data-label"), e[0].get("title")) for e in select(root, kind)
+    ]
+
+
 def test_marks_show_chains_entities_and_other_mentions(doc):
     page = read(render(doc))
     assert "".join(texts(page, "text")) == doc.text
@@ -72,6 +97,84 @@ def test_marks_show_chains_entities_and_other_mentions(doc):
     assert [text(item) for item in page.iter("li")][:2] == ["1 철수 ×2", "2 부산 ×2"]
 
 
+def test_dropped_subjects_and_quotations_say_who(story):
+    page = read(render(story))
+    assert "".join(texts(page, "text")) == story.text
+    assert attributed(page, "subject") == [
+        ("은퇴했다", "김민준", "Dropped subject: 김민준 (90%)"),
+        ("떠났다", "이서연?", "Dropped subject: 이서연 (30%)"),
+    ]
+    *said, unknown = attributed(page, "quote")
+    assert " ".join(words for words, *_ in said) == '"고맙다. 잘 있어라"'
+    assert {tuple(who) for _, *who in said} == {("김민준", "Said by: 김민준")}
+    assert unknown == ('"안녕."', "?", "Said by: not known")
+
+
+def test_speakers_and_the_writer_go_by_their_labels(korean):
+    chat = make_dialogue(korean, [("민준", "나 왔어."), ("서연", "늦었네. 기다렸어.")])
+    me, (_, _, late, waited) = chat[:1], chat._.eojeols
+    set_clusters(chat, [[me]])
+    chat.spans["coref_clusters_1"].attrs[SPEAKER] = "민준"
+    subjects = [Reference(late, me, "민준"), Reference(waited, None, "서연")]
+    set_references(chat, DROPPED_KEY, subjects)
+    diary = korean("잤다.")
+    set_references(diary, DROPPED_KEY, [Reference(diary[:], None, WRITER)])
+    page = read(render([chat, diary]))
+    assert [who for _, who, _ in attributed(page, "subject")] == ["민준", "서연", "writer"]
+    assert [lists(aside) for aside in page.iter("aside")] == [
+        {"People": ["1 민준 ×1 +1", "서연 +1"]},
+        {"People": ["writer +1"]},
+    ]
+    assert list(lists(page.find("body/nav"))) == ["Documents"]
+
+
+def test_a_document_lists_its_people_and_organisations_with_or_without_chains(story, doc):
+    assert lists(read(render(story))) == {
+        "People": ["1 김민준 ×2 +2", "이서연 ×1 +1"],
+        "Organisations": ["한빛전자 ×1"],
+    }
+    assert lists(read(render(doc)))["Other chains"] == ["2 부산 ×2", "3 그의 누나 ×2"]
+    set_clusters(doc, [])
+    assert lists(read(render(doc))) == {"People": ["철수 ×1"]}
+
+
+def test_contents_list_documents_and_then_names_by_how_many_have_them(story, doc):
+    page = read(render([story, doc, doc]))
+    contents = lists(page.find("body/nav"))
+    assert [entry.split()[:3] for entry in contents.pop("Documents")] == [
+        ["story", "김민준", "대표는"],
+        ["Document", "2", "철수는"],
+        ["Document", "3", "철수는"],
+    ]
+    assert contents == {
+        "People": ["철수 2 docs", "김민준 1 doc", "이서연 1 doc"],
+        "Organisations": ["한빛전자 1 doc"],
+    }
+    assert [text(e) for e in select(page, "legend")[0]] == [
+        "LC place",
+        "OG organisation",
+        "PS person",
+    ]
+    assert read(render(doc)).find("body/nav") is None
+
+
+def test_drawings_start_closed_unless_they_push_no_text_away(doc):
+    def opened(docs):
+        return ["open" in each.attrib for each in select(read(render(docs)), "drawings")]
+
+    short = doc[: next(doc.sents).end].as_doc()
+    assert (opened(doc), opened(short), opened([short] * 2)) == ([False] * 3, [True], [False] * 2)
+
+
+def test_a_long_word_widens_only_its_own_place():
+    def width(first):
+        words = [first] + ["가나다"] * 38
+        doc = Doc(Vocab(), words=words, heads=[38] * 39, deps=["NP_SBJ"] * 38 + ["ROOT"])
+        return int(select(read(render(doc)), "parse")[0].find("div/svg").get("width"))
+
+    assert width("가나다") < width("가나다" * 10) < width("가나다") + 100 < 2500
+
+
 def test_arcs_link_eojeols_and_point_at_the_dependent(doc):
     figure = select(read(render(doc)), "parse")[0]
     words = {
@@ -81,13 +184,12 @@ def test_arcs_link_eojeols_and_point_at_the_dependent(doc):
     assert list(words.values()) == ["철수는", "부산에서", "살고", "싶다."]
 
     def word_at(point):
-        return words[min(words, key=lambda x: abs(x - float(point.lstrip("M").split(",")[0])))]
+        return words[min(words, key=lambda x: abs(x - float(point.split(",")[0])))]
 
     arcs = []
-    for arrow in select(figure, "displacy-arrow"):
-        line, tip = (path.get("d").split() for path in arrow.iter("path"))
-        (head,) = {word_at(line[0]), word_at(line[-1])} - {word_at(tip[0])}
-        arcs.append((word_at(tip[0]), text(arrow).strip(), head))
+    for arc in select(figure, "arc"):
+        head, *_, tip = arc.find("polyline").get("points").split()
+        arcs.append((word_at(tip), text(arc), word_at(head)))
     assert arcs == [
         ("철수는", "NP_SBJ", "싶다."),
         ("부산에서", "NP_AJT", "살고"),
@@ -189,7 +291,8 @@ def test_documents_are_headed_by_id_or_number_and_share_no_ids(doc):
     assert text(page.find("head/title")) == text(next(page.iter("h1"))) == "뉴스"
     assert [text(heading) for heading in page.iter("h2")] == ["0", "Document 2"]
     ids = [element.get("id") for element in page.iter() if element.get("id")]
-    assert len(ids) == len(set(ids)) > 10
+    assert len(ids) == len(set(ids))
+    assert {link.get("href") for link in page.iter("a")} == {f"#{i}" for i in ids} - {"#arrow"}
     assert "There are no documents." in render([])
 
 
@@ -206,18 +309,23 @@ extents = st.lists(st.integers(0, 8), min_size=2, max_size=2).map(sorted).map(tu
     chains=st.lists(extents, max_size=6),
     entity=extents,
     turn=extents,
+    quote=extents,
     starts=st.lists(st.booleans(), min_size=7, max_size=7),
 )
-def test_spans_that_cross_each_other_or_sentences_keep_their_words(chains, entity, turn, starts):
+def test_spans_that_cross_each_other_or_sentences_keep_their_words(
+    chains, entity, turn, quote, starts
+):
     doc = Doc(Vocab(), words=list("abcdefgh"), spaces=[False] * 8, sent_starts=[True, *starts])
     for number, (start, end) in enumerate(chains):
         doc.spans[f"coref_clusters_{number}"] = [doc[start:end]]
     doc.ents = [Span(doc, *entity, "PS")] if entity[0] < entity[1] else []
     doc.spans["speakers"] = [Span(doc, *turn, "A")]
+    set_references(doc, QUOTES_KEY, [Reference(doc[slice(*quote)])])
     page = read(render(doc))
     assert texts(page, "text") == [sentence.text for sentence in doc.sents]
     assert "".join(texts(page, "entity")) == doc.text[slice(*entity)]
     assert "".join(texts(page, "turn")) == doc.text[slice(*turn)]
+    assert "".join(texts(page, "quote")) == doc.text[slice(*quote)]
     for number, (start, end) in enumerate(chains):
         pieces = [p for p in select(page, "chain") if p.get("data-label") == str(number)]
         assert "".join(map(text, pieces)) == doc.text[start:end]
@@ -250,7 +358,8 @@ def test_markup_stays_text(markup_doc, payload):
     assert {text(next(page.iter(tag))) for tag in ("title", "h1", "h2")} == {payload}
     for kind in ("turn", "chain", "entity"):
         assert {label for _, label in labelled(page, kind)} == {payload}
-    assert set(texts(page, "displacy-label")) == {"<u>&lt;"}
+    assert {who.get("title").partition(": ")[2] for who in select(page, "who")} == {payload}
+    assert set(texts(page, "arc")) == {"<u>&lt;"}
     assert [node.find("text").text for node in select(page, "node")] == ["<script>", "<u>"]
 
 

@@ -31,6 +31,7 @@ class Referent:
     name: str | None  # by which it is known in other documents
     speaker: str | None = None
     size: int = 0
+    main: str = ""  # the words of its chain's main mention
 
 
 class Referents:
@@ -75,11 +76,14 @@ class Referents:
             or (PEOPLE if chain.speaker else OTHERS)
         )
         name = None if group == OTHERS else chain.name
-        text = name or chain.speaker or plain_words(chain.main)
+        main = plain_words(chain.main)
+        text = name or chain.speaker or main
         if chain.speaker not in (None, text):
             text += f" ({chain.speaker})"
         label = key.removeprefix(CLUSTER_PREFIX)
-        referent = Referent(len(self.all), label, group, text, name, chain.speaker, len(mentions))
+        referent = Referent(
+            len(self.all), label, group, text, name, chain.speaker, len(mentions), main
+        )
         self.all.append(referent)
         self.mentions += [(extent, referent) for extent in mentions]
 

@@ -133,6 +133,9 @@ def test_a_document_lists_its_people_and_organisations_with_or_without_chains(st
         "People": ["1 김민준 ×2 +2", "이서연 ×1 +1"],
         "Organisations": ["한빛전자 ×1"],
     }
+    assert read(render(story)).find(".//li/button").get("title") == (
+        "김민준 = 김민준 대표: 2 mentions, 2 dropped subjects or quotations"
+    )
     assert lists(read(render(doc)))["Other chains"] == ["2 부산 ×2", "3 그의 누나 ×2"]
     set_clusters(doc, [])
     assert lists(read(render(doc))) == {"People": ["철수 ×1"]}

@@ -55,7 +55,7 @@ commands:
     script:
       - >-
         python -m spacy_koref.corpora.fetch ../sources.json ${vars.downloads}
-        klue-ner klue-dp ecmt koconovel korean-amr kowiki
+        klue-ner klue-dp ecmt koconovel korean-amr
       - "python -m spacy_koref.corpora.restore ${vars.modern} ${vars.downloads}/modern"
 
   - name: convert

@@ -45,7 +45,9 @@ class PairScorer(nn.Module):
         for node, other, _, cues in zip(*(column.split(size) for column in choices)):
             own, query = later.index_select(0, node).chunk(2, dim=1)
             theirs, key = earlier.index_select(0, other).chunk(2, dim=1)
-            hidden = relu(torch.addcmul(own + theirs + self._embed(cues), query, key))
+            # The cues are a key too: 줄게 asks for the speaker, and 주세요 for the hearer.
+            embedded = self._embed(cues)
+            hidden = relu(torch.addcmul(own + theirs + embedded, query, key + embedded))
             scores.append(self.to_score(relu(self.hidden(hidden)))[:, 0].float())
         table = torch.full((len(nodes), columns - OWN_CHOICES), IMPOSSIBLE, device=nodes.device)
         table = table.index_put((choices.node, choices.column - OWN_CHOICES), torch.cat(scores))

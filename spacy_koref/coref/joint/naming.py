@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...korean.reference.name_edges import mend_name, person_name
 from ...korean.reference.names import is_clipped_from
 from .network import Resolution
 
@@ -29,7 +30,8 @@ def choose_name(found: Resolution, mentions: list[int]) -> dict[int, Extent]:
     best = max(holders, key=lambda text: sum(name.probability for name in holders[text]))
     longer = [text for text in holders if best in text or is_clipped_from(best, text)]
     # One doubtful reading must not lengthen a name that the rest agree on.
-    sure = [text for text in longer if max(name.probability for name in holders[text]) > 0.75]
+    least = 0.65 if len(best) > 1 else 0  # but the B of B(24)씨 is B씨
+    sure = [text for text in longer if max(name.probability for name in holders[text]) > least]
     return {name.node: name.extent for name in holders[max(sure or [best], key=len)]}
 
 
@@ -38,10 +40,14 @@ def _name_in(found: Resolution, node: int) -> _Name | None:
     start, end = int(found.nodes.start[node]), int(found.nodes.end[node])
     probabilities = found.names[node, : end - start]
     near = far = int(probabilities.argmax())
+    tokens = found.nodes.setting.tokens
     if probabilities[near] < 0.5:
-        return None
+        extent = person_name(tokens, (start, end))
+        return _Name(node, extent, 0.5) if extent and probabilities[near] > 0.1 else None
     while near and probabilities[near - 1] >= 0.4:
         near -= 1
     while far + 1 < len(probabilities) and probabilities[far + 1] >= 0.4:
         far += 1
-    return _Name(node, (end - 1 - far, end - near), float(np.mean(probabilities[near : far + 1])))
+    probability = float(np.mean(probabilities[near : far + 1]))
+    extent = mend_name(tokens, (end - 1 - far, end - near), (start, end), probability)
+    return None if extent is None else _Name(node, extent, probability)

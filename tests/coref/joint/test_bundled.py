@@ -7,7 +7,10 @@ from spacy.tokens import DocBin
 import spacy_koref
 from spacy_koref.glue.model import get_shim
 
-NEWS = '구하람 장관은 3일 새 공장을 찾았다. 이어 "저는 직원들을 믿습니다"라고 말했다. 구 장관은 곧 서울로 돌아갔다.'
+NEWS = (
+    '구하람 장관은 3일 새 공장을 찾았다. 이어 "저는 직원들을 믿습니다"라고 말했다. '
+    "구 장관은 곧 서울로 돌아갔다."
+)
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +66,7 @@ def test_a_dropped_subject_may_be_the_writer_the_speaker_or_the_hearer(nlp):
             {"오세준과 배수아", "두 사람"},
         ),
         (
-            "주식회사 다온테크(이하 '당사')는 개인정보를 보호합니다. 당사는 이를 판매하지 않습니다.",
+            "주식회사 다온테크(이하 '당사')는 정보를 보호합니다. 당사는 이를 판매하지 않습니다.",
             {"주식회사 다온테크", "당사"},
         ),
         ("피고인 문태식은 편의점에 들어갔다. 피고인은 현금을 훔쳤다.", {"피고인 문태식", "피고인"}),

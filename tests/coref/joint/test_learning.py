@@ -27,10 +27,11 @@ ENCODER = {
     "word_dropout": 0.0,
     "precision": "float32",
 }
-# [N text] is a mention of entity N, {N text} a predicate with N dropped, and <N opens N's quotation.
+# [N text] mentions entity N, {N text} is a predicate with N dropped, and <N opens N's quotation.
 DOCUMENTS = [
     (
-        '[0 한도윤 교수]가 왔다. <0"[0 저]는 바쁩니다"라고 {0 말했다}. [1 경찰]은 [0 그]를 찾았다. 곧 {1 떠났다}.',
+        '[0 한도윤 교수]가 왔다. <0"[0 저]는 바쁩니다"라고 {0 말했다}. '
+        "[1 경찰]은 [0 그]를 찾았다. 곧 {1 떠났다}.",
         {},
     ),
     ('<0"어서 와." [0 서지안]이 웃었다. [1 민재와 수호]는 앉았다. [1 그들]은 조용했다.', {}),

@@ -13,7 +13,7 @@ AMR_RECORD = "amr_record"
 
 # The owner, the attribute, and the module and function that give its value.
 _GETTERS: list[tuple[type[Doc] | type[Span], str, str, str]] = [
-    (Doc, "amr_graph", "amr.views", "document_graph"),
+    (Doc, "amr_graph", "meaning.graph", "document_graph"),
     (Doc, "clauses", "meaning.clauses", "clauses"),
     (Doc, "coref_clusters", "coref.views", "coref_clusters"),
     (Doc, "dropped_subjects", "coref.references", "dropped_subjects"),

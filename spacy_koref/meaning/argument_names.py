@@ -17,8 +17,8 @@ class ArgumentNames:
         self._doc = doc
         # For each end token, the names of the mentions that end there, by their starts.
         self._names: dict[int, dict[int, str]] = defaultdict(dict)
-        for (start, end), name in (get_names(doc) or {}).items():
-            self._names[end][start] = plain_words(name)
+        for (start, end), span in (get_names(doc) or {}).items():
+            self._names[end][start] = plain_words(span)
         self._doubtful: set[tuple[int, int]] = set()
         for chain in coref_clusters(doc):
             name = _chain_name(chain)
@@ -29,13 +29,14 @@ class ArgumentNames:
 
     def of_phrase(self, phrase: Phrase) -> str:
         """By the longest mention that has the phrase's head. In a list, that is the whole list."""
-        names = self._names.get(phrase.end, {})
-        is_list = phrase.last_conjunct > phrase.start
-        starts = [start for start in names if not is_list or start < phrase.last_conjunct]
-        if starts and (min(starts), phrase.end) not in self._doubtful:
-            return names[min(starts)]
-        words = self._doc[phrase.core : phrase.end]
-        return _words(words) if is_list else _own_name(words)
+        for end in (phrase.core[1], phrase.head_end):
+            start = min(self._names.get(end, ()), default=None)
+            if start is None or (start, end) in self._doubtful:
+                continue
+            if phrase.last_conjunct is None or start < phrase.last_conjunct:
+                return self._names[end][start]
+        words = self._doc[slice(*phrase.core)]
+        return _own_name(words) if phrase.last_conjunct is None else _words(words)
 
     def of_reference(self, reference: Reference) -> str:
         mention = reference.mention

@@ -7,9 +7,10 @@ from spacy.tokens import Doc, Span
 
 from ..annotation.needs import UnmetNeedError, check_ran
 from ..annotation.references import DROPPED_KEY, Reference, get_references
-from ..korean.clauses.frames import Frame, Sentence
+from ..korean.clauses.frames import Frame
 from ..korean.clauses.moods import Mood, find_moods
 from ..korean.clauses.phrases import find_phrase
+from ..korean.clauses.sentence import Sentence
 from ..korean.clauses.subjects import SubjectFinder, modified_noun
 from ..korean.clauses.words import Word, read_sentences
 from ..korean.tokens.foreign import is_korean
@@ -92,8 +93,8 @@ class _Reader:
                 predicate.is_negated,
                 predicate.is_passive,
                 moods[frame],
-                subject and self._argument(subject, frame, sentence),
-                object_ and self._argument(object_, frame, sentence),
+                self._argument(subject, frame, sentence) if subject else None,
+                self._argument(object_, frame, sentence) if object_ else None,
                 tuple(self._argument(w, frame, sentence) for w in others if w is not subject),
             )
 
@@ -105,9 +106,10 @@ class _Reader:
             return Argument(source.mention, self.names.of_reference(source), is_dropped=True)
         phrase = find_phrase(source, sentence, self.tokens)
         name = self.names.of_phrase(phrase)
-        start, end = frame.predicate.extent
-        if source is not frame.complement and phrase.start <= start and end <= phrase.end:
-            # The clause modifies this noun, whose particle belongs to another clause.
-            after = sentence.words[frame.predicate.last.number + 1]
-            return Argument(self.doc[max(phrase.core, after.morphemes[0].token) : phrase.end], name)
-        return Argument(self.doc[phrase.start : phrase.end], name, phrase.particle)
+        (start, end), (first, last) = phrase.whole, frame.predicate.extent
+        if source is frame.complement or not start <= first < last < end:
+            return Argument(self.doc[start:end], name, phrase.particle)
+        # The clause modifies this noun, whose particle belongs to another clause.
+        after = sentence.words[frame.predicate.last.number + 1].morphemes[0].token
+        start, end = phrase.core
+        return Argument(self.doc[start if start >= last else after : end], name)

@@ -6,20 +6,26 @@ from spacy.tokens import Span
 
 from ..reference.lexicon import TITLES
 from ..tokens.morphemes import Morphemes
-from .frames import Sentence, is_adnominal
+from .lexicon import CONTENT_NOUNS
+from .roles import head_noun, is_adnominal
+from .sentence import Sentence
 from .words import Word
 
 _CONJUNCTIONS = ("와", "랑", "이랑", "하고", "나", "이나")
 
 
 class Phrase(NamedTuple):
-    """Tokens. From `core` on it has no relative clause, unless it means nothing without one."""
+    """Token ranges.
 
-    start: int
-    core: int
-    end: int
+    core: without relative clauses, unless it means nothing without them.
+    last_conjunct: where B starts in A와 B, or None if it is no list.
+    """
+
+    whole: tuple[int, int]
+    core: tuple[int, int]
+    head_end: int
+    last_conjunct: int | None
     particle: str | None
-    last_conjunct: int  # where B starts in A와 B; `start` if it is no list
 
 
 def find_phrase(word: Word, sentence: Sentence, tokens: Morphemes) -> Phrase:
@@ -28,17 +34,22 @@ def find_phrase(word: Word, sentence: Sentence, tokens: Morphemes) -> Phrase:
     if frame and is_clause:
         first = core = min(map(_leftmost, frame.predicate.words), key=lambda each: each.number)
     else:
-        modifiers = [each for each in word.dependents if not frame or _is_in_noun(each, sentence)]
+        modifiers = [each for each in word.dependents if not frame or _is_in_noun(each)]
         first = _leftmost(modifiers[0]) if modifiers else word
+        while first is not word and first.stem[-1].tag == "MAJ":
+            first = sentence.words[first.number + 1]
         core = _core(word, first, sentence)
     end = (word.stem if is_clause else word.noun)[-1].token + 1
     while tokens.tags[end - 1].startswith("J") and end - 1 > word.morphemes[0].token:
         end -= 1  # 셋뿐이다
-    start, end = _balanced(_first_token(first, tokens), end, tokens)
-    core_start = max(_balanced(_first_token(core, tokens), end, tokens)[0], start)
     conjuncts = [each for each in sentence.words[core.number : word.number] if _is_conjunct(each)]
-    after = conjuncts[-1].morphemes[-1].token + 1 if conjuncts else start
-    return Phrase(start, core_start, end, _particle(word, sentence, tokens), after)
+    return Phrase(
+        _balanced(_first_token(first, tokens), end, tokens),
+        _balanced(_first_token(core, tokens), end, tokens),
+        end,
+        conjuncts[-1].morphemes[-1].token + 1 if conjuncts else None,
+        _particle(word, sentence, tokens),
+    )
 
 
 def pronoun_form(span: Span) -> str | None:
@@ -61,7 +72,7 @@ def _leftmost(word: Word) -> Word:
     return word
 
 
-def _is_in_noun(word: Word, sentence: Sentence) -> bool:
+def _is_in_noun(word: Word) -> bool:
     """Whether a dependent of 의사다 modifies the doctor, and not the clause."""
     if word.verb is not None:
         return is_adnominal(word)
@@ -82,8 +93,11 @@ def _core(word: Word, first: Word, sentence: Sentence) -> Word:
     for each in word.dependents:
         if first.number <= each.number < number and each.label.endswith("CNJ"):
             return _core(each, _leftmost(each), sentence)
-    is_bound = words[number].morphemes[0].tag == "NNB" or words[number] in sentence.postpositions
-    return first if is_bound else words[number]
+    if first.number < number < word.number and head_noun(words[number]) in CONTENT_NOUNS:
+        return words[number + 1]  # 집을 짓는 내용의 계약
+    opening = words[number].morphemes[0]
+    is_bound = opening.tag == "NNB" and opening.form != "분"
+    return first if is_bound or words[number] in sentence.postpositions else words[number]
 
 
 def _first_token(word: Word, tokens: Morphemes) -> int:
@@ -109,7 +123,7 @@ def _particle(word: Word, sentence: Sentence, tokens: Morphemes) -> str | None:
     """As it is written, with a verb that serves as one: 에 의해. That of 난 is 는."""
     if word in sentence.frame_of and sentence.frame_of[word].complement is word:
         return None
-    own = word.morphemes[len(word.noun) :]
+    own = word.particles if word in sentence.frame_of else word.morphemes[len(word.noun) :]
     if own and own[0].token == word.noun[-1].token:
         return "".join(each.form for each in own)
     parts = [own]

@@ -1,4 +1,4 @@
-"""A parsed Doc as a tree of words. An aside in brackets is no word: 국토부(장관 김민준)는 is one."""
+"""A parsed Doc as a tree of words, without asides: 국토부(장관 김민준)는 is one word."""
 
 import re
 from collections.abc import Iterator
@@ -27,6 +27,7 @@ class Morpheme(NamedTuple):
     form: str
     tag: str
     token: int
+    text: str = ""  # of its token
 
 
 @dataclass(eq=False)
@@ -71,7 +72,7 @@ class Word:
     @cached_property
     def verb(self) -> int | None:
         """The place of its first verb or copula, if it is inflected."""
-        if not self.stem[-1].tag.startswith(("E", "V", "XSV", "XSA")):
+        if not self.stem[-1].tag.startswith("E"):
             return None
         return next((n for n, each in enumerate(self.stem) if each.tag in VERB_TAGS), None)
 
@@ -92,10 +93,25 @@ class Word:
         verb, before = self.stem[self.verb], self.stem[: self.verb]
         if verb.tag in ("VCP", "VCN"):
             return "이"
+        if compound := self._compound_stem(self.verb):
+            return compound
         while before and before[0].form in ("안", "못") and before[0].tag == "MAG":
             before = before[1:]
         particles = [n for n, each in enumerate(before, 1) if each.tag.startswith("J")]
-        return "".join(each.form for each in before[max(particles, default=0) :]) + verb.form
+        root = before[max(particles, default=0) :]
+        return "".join(each.form for each in root).rstrip("*") + verb.form
+
+    def _compound_stem(self, verb: int) -> str:
+        """흘러들 or 데려다주, where Kiwi reads two verbs."""
+        if len(self.stem) < verb + 3:
+            return ""
+        link, second = self.stem[verb + 1 : verb + 3]
+        if (link.form, second.tag) not in (("어", "VV"), ("어다", "VV"), ("어다", "VX")):
+            return ""
+        if second.form in ("있", "지") or second.token == link.token:
+            return ""
+        written = {each.token: each.text for each in self.stem[: verb + 2]}
+        return "".join(written.values()) + second.form
 
     @cached_property
     def ending(self) -> Morpheme:
@@ -118,7 +134,8 @@ def read_sentences(doc: Doc, tokens: Morphemes) -> Iterator[list[Word]]:
     quotations = _quotations(doc)
     for _, group in groupby(range(len(doc)), tokens.sentences.__getitem__):
         words: list[Word] = []
-        heads, word_of = [], {}
+        heads: list[int | None] = []
+        word_of: dict[int, Word] = {}
         for whole, kept in _eojeols(tokens, list(group)):
             morphemes = [each for token in kept for each in _morphemes(tokens, token)]
             if not morphemes or _is_bullet(morphemes):
@@ -128,14 +145,21 @@ def read_sentences(doc: Doc, tokens: Morphemes) -> Iterator[list[Word]]:
             carrier = leaving[-1] if leaving else whole[0]
             marks = "".join(tokens.texts[i] for i in kept if i > morphemes[-1].token)
             quotation = quotations[morphemes[0].token]
-            word = Word(len(words), morphemes, tokens.deps[carrier], quotation, marks)
+            label = tokens.deps[carrier]
+            first = len(words)
+            if cut := _bound_noun(morphemes):
+                words.append(Word(first, morphemes[:cut], "VP_MOD", quotation, ""))
+                heads.append(morphemes[cut].token)
+            word = Word(len(words), morphemes[cut:], label, quotation, marks)
             word.entity = tokens.entity_labels[word.noun[-1].token]
             words.append(word)
             # `dep` joins the windows of a very long sentence, and says nothing of its grammar.
-            heads.append(None if word.label == "dep" else tokens.heads[carrier])
-            word_of.update(dict.fromkeys(whole, word))
+            heads.append(None if label == "dep" else tokens.heads[carrier])
+            word_of.update(dict.fromkeys(whole, words[first]))
         for word, token in zip(words, heads):
             head = None if token is None else word_of.get(token)
+            if head is word and word.label == "VP_MOD" and word is not words[-1]:
+                head = words[word.number + 1]
             if head and head.number > word.number:
                 word.head = head
                 head.dependents.append(word)
@@ -179,7 +203,7 @@ def _eojeols(tokens: Morphemes, sentence: list[int]) -> Iterator[tuple[list[int]
 
 def _morphemes(tokens: Morphemes, token: int) -> list[Morpheme]:
     parts = _split(tokens.lemmas[token] or tokens.texts[token], tokens.full_tags[token])
-    return [Morpheme(form, tag, token) for form, tag in parts]
+    return [Morpheme(form, tag, token, tokens.texts[token]) for form, tag in parts]
 
 
 @cache
@@ -205,6 +229,12 @@ def _split(lemma: str, tag: str) -> list[tuple[str, str]]:
         for form, tag in zip(lemma.split("+") if len(tags) > 1 else [lemma], tags)
         if not tag.startswith(_MARK_TAGS)
     ]
+
+
+def _bound_noun(morphemes: list[Morpheme]) -> int:
+    """Where a space was left out before a bound noun, as in 하는것, or else 0."""
+    pairs = enumerate(zip(morphemes, morphemes[1:]), 1)
+    return next((n for n, (a, b) in pairs if (a.tag, b.tag) == ("ETM", "NNB")), 0)
 
 
 def _is_bullet(morphemes: list[Morpheme]) -> bool:

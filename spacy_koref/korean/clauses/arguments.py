@@ -3,18 +3,9 @@
 from collections.abc import Mapping
 
 from .frames import Frame, Link
-from .lexicon import (
-    TRANSITIVES,
-)
+from .lexicon import TRANSITIVES
 from .predicates import Predicate
-from .roles import (
-    is_actor,
-    is_adjunct,
-    is_adnominal,
-    is_object,
-    is_subject,
-    is_topic,
-)
+from .roles import is_actor, is_adjunct, is_adnominal, is_object, is_subject, is_topic
 from .words import Word
 
 

@@ -4,21 +4,9 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from .lexicon import (
-    CIRCUMSTANCES,
-    CONTENT_NOUNS,
-    CONTENT_OR_THING,
-    NAMING_VERBS,
-)
+from .lexicon import CIRCUMSTANCES, CONTENT_NOUNS, CONTENT_OR_THING, NAMING_VERBS
 from .predicates import CAUSATIVE_ENDINGS, Predicate
-from .roles import (
-    REPORTING,
-    head_noun,
-    is_object,
-    is_subject,
-    is_time,
-    is_topic,
-)
+from .roles import REPORTING, head_noun, is_object, is_subject, is_time, is_topic
 from .words import Word
 
 _EMBEDDED_QUESTION = re.compile("[ㄴ는ㄹ]지|[ㄴ는]가|느?냐|ㄹ까")

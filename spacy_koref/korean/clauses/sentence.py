@@ -2,20 +2,9 @@
 
 from .arguments import fill
 from .frames import Frame, Link, find_link, is_modifier
-from .lexicon import (
-    CIRCUMSTANCES,
-    CONTENT_NOUNS,
-    QUANTIFIERS,
-)
+from .lexicon import CIRCUMSTANCES, CONTENT_NOUNS, QUANTIFIERS
 from .predicates import find_predicates, is_postposition
-from .roles import (
-    head_noun,
-    is_actor,
-    is_adnominal,
-    is_object,
-    is_subject,
-    is_topic,
-)
+from .roles import head_noun, is_actor, is_adnominal, is_object, is_subject, is_topic
 from .words import UNQUOTED, Word
 
 _LONGEST_COMPOUND = 4  # words

@@ -136,10 +136,15 @@ class Sentence:
         parent = frame.parent
         if frame.link != Link.RELATIVE or frame.predicate.is_deed or parent is None:
             return
-        first, *rest = self._dependents(frame) or [None]
+        dependents = self._dependents(frame)
         is_free = parent.predicate.is_deed and not any(map(is_subject, self._dependents(parent)))
-        if first and rest and is_free and first.particle == "가" and is_actor(first):
-            first.attach(parent.predicate.main)
+        if (
+            is_free
+            and dependents[1:]
+            and dependents[0].particle == "가"
+            and is_actor(dependents[0])
+        ):
+            dependents[0].attach(parent.predicate.main)
 
     def _pass_down_second_subject(self, frame: Frame) -> None:
         """In 경찰은 그가 훔쳤다고 밝혔다, the parser may give both subjects to the last verb."""

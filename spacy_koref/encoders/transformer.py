@@ -29,7 +29,7 @@ _SAMPLE_WINDOWS = 16
 def build_transformer_encoder(
     name: str = "klue/roberta-base",
     revision: str | None = None,
-    width: int = 384,
+    width: int | None = 384,
     layers: list[int] = [-1],  # noqa: B006 - a config's default must be JSON
     trained_layers: int | None = None,
     train_embeddings: bool = False,
@@ -44,6 +44,7 @@ def build_transformer_encoder(
 ) -> Tok2Vec:
     """The output is `width` wide whatever the model, followed by the output of `beside`.
 
+    With no `width`, the states are passed on as they are, and each task learns its own reading.
     docs/transformers.md explains each setting.
     """
     require_extra()
@@ -94,7 +95,7 @@ class TransformerEncoder(nn.Module):
         *,
         fetch: Callable[[], tuple[Any, Any]],
         make_layers: Callable[[Any], TransformerLayers],
-        width: int,
+        width: int | None,
         window: int,
         overlap: int,
         dropout: float,
@@ -114,7 +115,9 @@ class TransformerEncoder(nn.Module):
         self.hashes = nn.Embedding(_HASH_ROWS, _OWN_WIDTH)
         self.places = nn.Embedding(_PLACES, _OWN_WIDTH)
         nn.init.normal_(self.hashes.weight, std=0.3)
-        self.output = nn.Linear(shape[1] + 3 * _OWN_WIDTH, width)
+        own_width = shape[1] + 3 * _OWN_WIDTH
+        self.output = nn.Identity() if width is None else nn.Linear(own_width, width)
+        self.width = width or own_width
         self.dropout = dropout
 
     def standardize(self, pieces: Pieces) -> None:
@@ -195,6 +198,7 @@ class TransformerShim(TorchShim):
 def _initialize(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
     shim = get_shim(model)
     shim.build()
+    model.set_dim("nO", shim.module.width)
     if docs := [doc for doc in X or () if len(doc)]:
         with shim.running(is_train=False) as module:
             module.standardize(module.reader(docs))

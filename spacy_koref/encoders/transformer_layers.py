@@ -7,10 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..nn.frozen_bert import BERT_MODELS, run_frozen
 from ..nn.sequences import as_index, length_buckets, offsets_of, padded_rows, take
 
 # Models that are embeddings and then `layer(hidden, mask)`, so that a pass can start at any layer.
-SEPARABLE_MODELS = ("bert", "camembert", "distilbert", "electra", "roberta", "xlm-roberta")
+SEPARABLE_MODELS = (*BERT_MODELS, "distilbert")
+_BLOCK_ROWS = 4096  # bounds the memory of the layers' states
 _HALF_LIMIT = torch.finfo(torch.float16).max
 
 
@@ -107,7 +109,8 @@ class TransformerLayers(nn.Module):
         fresh: dict[bytes, Tensor] = {}
         if missing:
             with torch.no_grad():
-                states = self._from_ids(list(missing.values()), layers)
+                read = self._unpadded if self._can_skip_padding() else self._from_ids
+                states = read(list(missing.values()), layers)
             states = states.clamp(-_HALF_LIMIT, _HALF_LIMIT).half()
             fresh = dict(zip(missing, states.split([len(ids) for ids in missing.values()])))
             for key, window_states in fresh.items():
@@ -117,14 +120,31 @@ class TransformerLayers(nn.Module):
         with torch.autocast(device.type, enabled=False):  # it refuses the other 16-bit type
             return torch.cat(found).float()
 
+    def _can_skip_padding(self) -> bool:
+        config = self.model.config
+        is_plain = getattr(config, "position_embedding_type", "absolute") == "absolute"
+        return self.model.device.type == "cpu" and config.model_type in BERT_MODELS and is_plain
+
+    def _unpadded(self, windows: list[np.ndarray], layers: list[int]) -> Tensor:
+        block_of = offsets_of(np.array([len(ids) for ids in windows])) // _BLOCK_ROWS
+        outputs = []
+        for block in np.unique(block_of):
+            own = [torch.as_tensor(windows[i]) for i in np.flatnonzero(block_of == block)]
+            hidden = torch.cat([self._embed(ids[None])[0] for ids in own]).float()
+            states = run_frozen(self._stack()[: layers[-1]], hidden, [len(ids) for ids in own])
+            outputs.append(torch.stack([states[layer] for layer in layers], dim=1))
+        return torch.cat(outputs)
+
+    def _embed(self, ids: Tensor) -> Tensor:
+        hidden = self.model.embeddings(input_ids=ids)
+        has_projection = hasattr(self.model, "embeddings_project")
+        return self.model.embeddings_project(hidden) if has_projection else hidden
+
     def _from_ids(self, windows: list[np.ndarray], layers: list[int]) -> Tensor:
         def run(ids: Tensor, mask: Tensor) -> list[Tensor]:
             ids = ids.masked_fill(~mask, self.model.config.pad_token_id or 0)
             if self.is_separable:
-                hidden = self.model.embeddings(input_ids=ids)
-                if hasattr(self.model, "embeddings_project"):
-                    hidden = self.model.embeddings_project(hidden)
-                states = _climb(self._stack()[: layers[-1]], hidden, mask)
+                states = _climb(self._stack()[: layers[-1]], self._embed(ids), mask)
             else:
                 inputs = {"input_ids": ids, "attention_mask": mask.long()}
                 states = self.model(**inputs, output_hidden_states=True).hidden_states

@@ -14,15 +14,19 @@ class Linear(nn.Linear):
     """
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if self.training or not (inputs.is_cpu and torch.is_autocast_enabled("cpu")):
-            return super().forward(inputs)
-        weights = prepared_weights(self, lambda *weights: [*weights])
+        return blocked_linear(self, inputs)
 
-        def product(block: Tensor) -> Tensor:
-            return nn.functional.linear(block, *weights)
 
-        *blocks, last = inputs.reshape(-1, self.in_features).split(_BLOCK_ROWS[-1])
-        spare = next(rows for rows in _BLOCK_ROWS if rows >= len(last)) - len(last)
-        tail = product(nn.functional.pad(last, (0, 0, 0, spare)))[: len(last)]
-        outputs = torch.cat([*map(product, blocks), tail]) if blocks else tail
-        return outputs.view(*inputs.shape[:-1], self.out_features)
+def blocked_linear(layer: nn.Linear, inputs: Tensor) -> Tensor:
+    if layer.training or not (inputs.is_cpu and torch.is_autocast_enabled("cpu")):
+        return nn.functional.linear(inputs, layer.weight, layer.bias)
+    weights = prepared_weights(layer, lambda *weights: [*weights])
+
+    def product(block: Tensor) -> Tensor:
+        return nn.functional.linear(block, *weights)
+
+    *blocks, last = inputs.reshape(-1, layer.in_features).split(_BLOCK_ROWS[-1])
+    spare = next(rows for rows in _BLOCK_ROWS if rows >= len(last)) - len(last)
+    tail = product(nn.functional.pad(last, (0, 0, 0, spare)))[: len(last)]
+    outputs = torch.cat([*map(product, blocks), tail]) if blocks else tail
+    return outputs.view(*inputs.shape[:-1], layer.out_features)

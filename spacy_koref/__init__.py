@@ -20,14 +20,27 @@ if TYPE_CHECKING:
 __all__ = ["blank", "explain", "load", "make_dialogue", "rewrite"]
 
 _BUNDLE = Path(__file__).parent / "pretrained" / "pipeline"
+_LARGE = _BUNDLE.with_name("large")
 
 _moved.install()
 
 
-def load(**overrides: Any) -> Language:
-    """Load the bundled pipeline. `spacy.load("spacy_koref")` calls this."""
+def load(*, size: str = "default", base: str | Path | None = None, **overrides: Any) -> Language:
+    """Load a bundled pipeline, with the options of `spacy.load`, which calls this for the default.
+
+    size: "default", or "large", which reads the text with a pretrained transformer as well.
+    base: a folder that holds that transformer. Without it, the Hugging Face hub is asked.
+    """
     from spacy.util import load_model_from_path
 
+    if size == "large":
+        from .large import load_large
+
+        return load_large(_LARGE, _BUNDLE, base, **overrides)
+    if size != "default":
+        raise ValueError(f"size is 'default' or 'large', not {size!r}.")
+    if base is not None:
+        raise ValueError("base is the large pipeline's transformer: pass size='large' with it.")
     return load_model_from_path(_BUNDLE, **overrides)
 
 

@@ -63,6 +63,8 @@ def run_line():
         run = runpy.run_module if is_module else runpy.run_path
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(sys, "argv", arguments[is_module:])
+            if not is_module:
+                patch.syspath_prepend(Path(arguments[0]).resolve().parent)
             try:
                 run(sys.argv[0], run_name="__main__")
             except SystemExit as stop:

@@ -2,16 +2,27 @@ title: "The bundled Korean pipeline"
 description: >
   `spacy project run all` fetches the corpora, trains the pipeline in stages, scores it and packages
   it. Set KOREF_CORPORA to use a local copy of the corpora. `spacy project run install` then makes
-  the result the pipeline that `spacy.load("spacy_koref")` gives.
+  the result the pipeline that `spacy.load("spacy_koref")` gives. `large` and `install-large` do the
+  same for the large pipeline, which builds on the installed default one.
 
 vars:
   gpu: -1
   configs: "../../configs"
   downloads: "../../assets/downloads"
   modern: "../../assets/modern"
-  # The teacher's base: a model of the Hugging Face hub, or a folder. It needs the extra
-  # `transformers`.
+  # The base of the parser's teacher and of the large pipeline: a model of the Hugging Face hub, or
+  # a folder. It needs the extra `transformers`.
   transformer: "FacebookAI/xlm-roberta-base"
+  revision: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
+  # The pipeline that the large one builds on, and where its encoder's parts begin and end. The
+  # transformer's part is its hidden size plus 96.
+  default: "../../spacy_koref/pretrained/pipeline"
+  small_start: 864
+  kiwi_start: 1184
+  width: 1280
+  large_parser_steps: 2000
+  large_ner_steps: 2400
+  large_coref_steps: 5000
   syntax_steps: 3000
   teacher_steps: 600
   distil_steps: 2000
@@ -36,6 +47,7 @@ workflows:
     - train-teacher
     - add-trees
     - distil
+    - settle-dates
     - tune-ner
     - train-patterns
     - train-coref
@@ -43,6 +55,17 @@ workflows:
     - assemble
     - evaluate
     - package
+  large:
+    - check
+    - fetch
+    - convert
+    - widen
+    - settle-dates
+    - train-large-parser
+    - train-large-ner
+    - train-large-coref
+    - assemble-large
+    - evaluate-large
 
 commands:
   - name: check
@@ -130,7 +153,6 @@ commands:
   - name: tune-ner
     help: "Train the entity tagger on consistent dates, and on names that the encoder has not met"
     script:
-      - "python scripts/settle_dates.py corpus/syntax/train/klue-ner.spacy corpus/entities/klue-ner.spacy"
       - >-
         python -m spacy_koref.corpora.synthetic.swapped_names corpus/entities/klue-ner.spacy
         corpus/entities/swapped-names.spacy --copies 1 --seed 7
@@ -226,6 +248,102 @@ commands:
     help: "Replace the pipeline inside the spacy_koref package"
     script:
       - "python scripts/install.py training/bundle training/scores.json ../../spacy_koref/pretrained"
+
+  - name: widen
+    help: "Put the frozen transformer beside the default pipeline's encoder"
+    script:
+      - >-
+        python scripts/widen.py ${vars.default} corpus/coref/train/modern.spacy training/wide
+        --transformer ${vars.transformer} --revision ${vars.revision}
+    deps:
+      - "${vars.default}"
+    outputs:
+      - "training/wide"
+
+  - name: settle-dates
+    help: "Copy the entity corpus, with dates marked in one way"
+    script:
+      - "python scripts/settle_dates.py corpus/syntax/train/klue-ner.spacy corpus/entities/klue-ner.spacy"
+    deps:
+      - "corpus/syntax/train/klue-ner.spacy"
+    outputs:
+      - "corpus/entities/klue-ner.spacy"
+
+  - name: train-large-parser
+    help: "Train a second parser, on the transformer"
+    script:
+      - >-
+        python -m spacy train configs/large_parser.cfg --output training/large-parser
+        --gpu-id ${vars.gpu} --paths.base training/wide
+        --paths.train corpus/syntax/train/klue-dp.spacy --paths.dev corpus/syntax/dev/klue-dp.spacy
+        --training.max_steps ${vars.large_parser_steps} --vars.small_start ${vars.small_start}
+        --vars.kiwi_start ${vars.kiwi_start} --vars.width ${vars.width}
+    deps:
+      - "configs/large_parser.cfg"
+      - "training/wide"
+    outputs:
+      - "training/large-parser/model-last"
+
+  - name: train-large-ner
+    help: "Train a second entity tagger, on the transformer"
+    script:
+      - >-
+        python -m spacy train configs/large_ner.cfg --output training/large-ner
+        --gpu-id ${vars.gpu} --paths.base training/wide
+        --paths.train corpus/entities/klue-ner.spacy --paths.dev corpus/syntax/dev/klue-ner.spacy
+        --training.max_steps ${vars.large_ner_steps} --vars.small_start ${vars.small_start}
+        --vars.kiwi_start ${vars.kiwi_start} --vars.width ${vars.width}
+    deps:
+      - "configs/large_ner.cfg"
+      - "training/wide"
+    outputs:
+      - "training/large-ner/model-last"
+
+  - name: train-large-coref
+    help: "Train a resolver on both encoders"
+    script:
+      - >-
+        python -m spacy train configs/large_coref.cfg --output training/large-coref
+        --gpu-id ${vars.gpu} --paths.base training/wide
+        --paths.train corpus/coref/train --paths.dev corpus/coref/dev
+        --training.max_steps ${vars.large_coref_steps} --vars.small_start ${vars.small_start}
+        --vars.kiwi_start ${vars.kiwi_start} --vars.width ${vars.width}
+    deps:
+      - "configs/large_coref.cfg"
+      - "training/wide"
+    outputs:
+      - "training/large-coref/model-last"
+
+  - name: assemble-large
+    help: "Join the default pipeline and those three into the large pipeline"
+    script:
+      - >-
+        python scripts/assemble_large.py ${vars.default} training/large-parser/model-last
+        training/large-ner/model-last training/large-coref/model-last training/large
+    deps:
+      - "training/large-parser/model-last"
+      - "training/large-ner/model-last"
+      - "training/large-coref/model-last"
+    outputs:
+      - "training/large"
+
+  - name: evaluate-large
+    help: "Score the large pipeline"
+    script:
+      - >-
+        python scripts/evaluate.py training/large corpus training/scores_large.json
+        --default ${vars.default} --gpu-id ${vars.gpu}
+    deps:
+      - "training/large"
+    outputs:
+      - "training/scores_large.json"
+
+  - name: install-large
+    help: "Replace the large pipeline inside the spacy_koref package"
+    script:
+      - >-
+        python scripts/install.py training/large training/scores_large.json
+        ../../spacy_koref/pretrained --name large
 
   - name: ablate
     help: "Train the resolver on parts of the corpus, and with each of its parts left out"

@@ -45,6 +45,8 @@ class Analyzer:
         # Options count only where they are given, so that a job from before they existed resumes.
         if pipeline.threshold is not None or writing.rewriting:
             settings += ascii((pipeline.threshold, sorted(writing.rewriting.items())))
+        if pipeline.size != Pipeline.size:
+            settings += pipeline.size
         self._settings = hashlib.sha256(settings.encode()).hexdigest()
         self._nlp: Language | None = None
         self._max_strings = 0

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.util import get_package_path, import_file, is_package
 from thinc.api import set_gpu_allocator
 
+from .. import load
 from .settings import Pipeline
 
 
@@ -39,10 +40,10 @@ def load_pipeline(pipeline: Pipeline, tasks: Collection[str] = TASKS) -> Languag
     wanted.update(*[TASKS[name].needs for name in wanted if name in TASKS])
     if "mentions" in wanted and pipeline.name != Pipeline.name:
         wanted |= {"parser", "ner"}  # the rule-based detector reads both
-    nlp = spacy.load(pipeline.name, exclude=[name for name in TASKS if name not in wanted])
+    nlp = _load(pipeline, exclude=[name for name in TASKS if name not in wanted])
     if chosen is not None:
         if unknown := [name for name in chosen if name not in nlp.pipe_names]:
-            names = ", ".join(spacy.load(pipeline.name).pipe_names) or "none"
+            names = ", ".join(_load(pipeline, exclude=[]).pipe_names) or "none"
             raise ValueError(f"{pipeline.name} has no component {unknown[0]!r}. It has: {names}.")
         for name, component in nlp.pipeline:
             if name not in wanted and not hasattr(component, "listeners"):
@@ -50,6 +51,12 @@ def load_pipeline(pipeline: Pipeline, tasks: Collection[str] = TASKS) -> Languag
     if pipeline.threshold is not None:
         _set_threshold(nlp, pipeline.threshold)
     return nlp
+
+
+def _load(pipeline: Pipeline, exclude: list[str]) -> Language:
+    if pipeline.size == Pipeline.size:
+        return spacy.load(pipeline.name, exclude=exclude)
+    return load(size=pipeline.size, base=pipeline.base, exclude=exclude)
 
 
 def _set_threshold(nlp: Language, threshold: float) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 MAX_LENGTH = 1_000_000
+SIZES = ("default", "large")
 # Each output format with the suffix of its files.
 OUTPUT_FORMATS = {
     "text": ".txt",
@@ -49,7 +50,7 @@ class Reading:
 class Pipeline:
     """Which pipeline to load and how. `code` is a Python file that registers components.
 
-    `threshold` takes the place of the resolver's own.
+    `threshold` takes the place of the resolver's own. `size` and `base` are those of `load`.
     """
 
     name: str = "spacy_koref"
@@ -57,6 +58,8 @@ class Pipeline:
     code: str | None = None
     gpu_id: int | None = None
     threshold: float | None = None
+    size: str = "default"
+    base: str | None = None
 
 
 @dataclass(frozen=True)

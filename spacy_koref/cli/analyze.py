@@ -103,7 +103,12 @@ def pipeline_of(args: Namespace, components: tuple[str, ...] | None = None) -> P
     if args.code and not os.path.isfile(args.code):
         raise ValueError(f"{args.code}: no such file")
     gpu_id = None if args.gpu_id is None or args.gpu_id < 0 else args.gpu_id
-    return Pipeline(name, components, args.code and os.path.abspath(args.code), gpu_id)
+    if args.size != Pipeline.size and args.pipeline != Pipeline.name:
+        raise UsageError("--size chooses a bundled pipeline, so it does not go with --pipeline.")
+    if args.base and args.size == Pipeline.size:
+        raise UsageError("--base needs --size large.")
+    code, base = (path and os.path.abspath(path) for path in (args.code, args.base))
+    return Pipeline(name, components, code, gpu_id, size=args.size, base=base)
 
 
 def _sources(args: Namespace) -> list[Source]:

@@ -33,6 +33,8 @@ _FORMAT_OF = {
 def check_prediction_options(args: Namespace) -> None:
     if args.predictions and args.pipeline != Pipeline.name:
         raise UsageError("--predictions runs no pipeline, so --pipeline does not apply.")
+    if args.predictions and (args.size != Pipeline.size or args.base):
+        raise UsageError("--predictions runs no pipeline, so --size and --base do not apply.")
     if args.predictions_format and not args.predictions:
         raise UsageError("--predictions-format needs --predictions.")
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..batch.settings import MAX_LENGTH, OUTPUT_FORMATS, REWRITING_KINDS, Pipeline
+from ..batch.settings import MAX_LENGTH, OUTPUT_FORMATS, REWRITING_KINDS, SIZES, Pipeline
 from ..batch.sources import INPUT_FORMATS
 
 _Add = Callable[..., object]
@@ -156,6 +156,10 @@ def _add_gold_and_predictions(add: _Add, verb: str) -> None:
 
 def _add_pipeline(add: _Add) -> None:
     add("--pipeline", default=Pipeline.name, help="a name or a folder (default: the bundled one)")
+    summary = "of the bundled pipeline: large is slower and more accurate"
+    add("--size", choices=SIZES, default=Pipeline.size, help=summary)
+    summary = "holds the transformer of --size large (default: fetch it from Hugging Face)"
+    add("--base", metavar="FOLDER", help=summary)
     add("--code", metavar="FILE", help="a Python file that registers the pipeline's own components")
     add("--gpu-id", metavar="N", type=int, help="the GPU to use (default: none)")
 

@@ -1,6 +1,8 @@
 """The pretrained model that an encoder starts from: fetched by name, or rebuilt from a pipeline."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from importlib.util import find_spec
 from typing import Any
@@ -11,7 +13,7 @@ from torch import nn
 def require_extra() -> None:
     if find_spec("spacy_transformers") is None:
         raise ImportError(
-            "spacy_koref.TransformerEncoder.v1 needs spacy-transformers: "
+            "The large pipeline and spacy_koref.TransformerEncoder.v1 need spacy-transformers: "
             "pip install 'spacy_koref[transformers]'"
         )
 
@@ -31,15 +33,34 @@ def fetch_base(name: str, revision: str | None) -> tuple[Any, Any]:
             return AutoModel.from_pretrained(source, config=config, dtype="float32", **settings)
 
     try:
-        base = huggingface_from_pretrained(name, settings, dict(settings), model_cls=AtRevision)
+        with _quietly():
+            base = huggingface_from_pretrained(name, settings, dict(settings), model_cls=AtRevision)
     except (OSError, ValueError) as error:
         raise OSError(
             f"Cannot load the transformer '{name}', which must be a model of the Hugging Face hub "
-            f"or a folder that holds one. {error}"
+            "or a folder that holds one. With no network, copy its folder from another machine, "
+            f"and give that as the encoder's name, or as the large pipeline's base. {error}"
         ) from error
     if not hasattr(base.tokenizer, "backend_tokenizer"):
         raise ValueError(f"The tokenizer of '{name}' gives no character offsets: it is not 'fast'.")
     return base.transformer, base.tokenizer.backend_tokenizer
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Loading would draw a progress bar, and warn of the language-model head that goes unused."""
+    from transformers.utils import logging
+
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    hook = logging.set_tqdm_hook(
+        lambda make, args, kwargs: make(*args, **kwargs | {"disable": True})
+    )
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        logging.set_tqdm_hook(hook)
 
 
 def describe_base(model: Any, tokenizer: Any) -> dict[str, str]:

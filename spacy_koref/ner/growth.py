@@ -22,7 +22,7 @@ def add_label_weights(model: TaskModel) -> None:
         target = grown[name]
         if target.shape == weights.shape:
             target.copy_(weights)
-        elif name == "crf.transitions":  # its last row and column are the sentence's boundary
+        elif name.endswith("crf.transitions"):  # its last row and column are the boundary
             kept = torch.tensor([*range(len(weights) - 1), -1], device=target.device)
             target[kept[:, None], kept] = weights
         else:

@@ -99,19 +99,27 @@ class LSTMCRF(nn.Module):
 
     def predict(self, vectors: list[Tensor], docs: list[Doc]) -> list[list[Entity]]:
         lengths = all_sentence_lengths(docs)
-        emissions, *patterns = self.emissions(vectors, docs, lengths)
-        if patterns:
-            emissions = emissions.lerp(patterns[0], _PATTERN_SHARE)
-        tags = self._decode(emissions, lengths)
-        ends = np.cumsum([len(doc) for doc in vectors])
-        return [read_entities(doc_tags) for doc_tags in np.split(tags, ends[:-1])]
+        return entities_by_doc(self.decode(self.scores(vectors, docs, lengths), lengths), docs)
 
-    def _decode(self, emissions: Tensor, lengths: np.ndarray) -> np.ndarray:
+    def scores(self, vectors: list[Tensor], docs: list[Doc], lengths: np.ndarray) -> Tensor:
+        """The scorers' joint (tokens, tags)."""
+        emissions, *patterns = self.emissions(vectors, docs, lengths)
+        return emissions.lerp(patterns[0], _PATTERN_SHARE) if patterns else emissions
+
+    def decode(
+        self, emissions: Tensor, lengths: np.ndarray, transitions: Tensor | None = None
+    ) -> np.ndarray:
         starts = offsets_of(lengths)
         if self.crf is None:
             return make_legal(emissions.argmax(dim=1).cpu().numpy(), starts)
         tags = np.zeros(len(emissions), dtype=np.int64)
         for bucket in length_buckets(lengths, budget=32768, slack=32768):
             rows, mask = padded_rows(starts[bucket], lengths[bucket])
-            tags[rows[mask]] = self.crf.decode(take(emissions, rows), lengths[bucket])[mask]
+            best = self.crf.decode(take(emissions, rows), lengths[bucket], transitions)
+            tags[rows[mask]] = best[mask]
         return tags
+
+
+def entities_by_doc(tags: np.ndarray, docs: list[Doc]) -> list[list[Entity]]:
+    ends = np.cumsum([len(doc) for doc in docs])
+    return [read_entities(doc_tags) for doc_tags in np.split(tags, ends[:-1])]

@@ -45,9 +45,11 @@ class CRF(nn.Module):
         both = self.log_partition(torch.cat([emissions, gold]), torch.cat([mask, mask]))
         return (both[: len(mask)] - both[len(mask) :]).sum()
 
-    def decode(self, emissions: Tensor, lengths: np.ndarray) -> np.ndarray:
+    def decode(
+        self, emissions: Tensor, lengths: np.ndarray, transitions: Tensor | None = None
+    ) -> np.ndarray:
         """The best tags, (sequences, steps). Sequences come longest first."""
-        scores = self.transitions + self.penalty
+        scores = (self.transitions if transitions is None else transitions) + self.penalty
         moves = scores[:-1, :-1, None]
         best = emissions.permute(1, 2, 0).contiguous()  # sequences last, where it vectorises
         best[0] += scores[-1, :-1, None]

@@ -14,7 +14,7 @@ from .gold import ROOT, UNKNOWN
 from .layout import Words
 
 Arcs = tuple[np.ndarray, np.ndarray]  # each word's head in its Doc, and its label
-States = TypeVar("States", bound=tuple[Tensor, ...])
+States = TypeVar("States")
 
 
 class ArcNetwork(nn.Module, Generic[States]):

@@ -9,10 +9,14 @@ from pathlib import Path
 
 import pytest
 import spacy
+import torch
 from spacy.cli.debug_config import debug_config
 from spacy.cli.train import train
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
+
+from spacy_koref.glue.model import get_shim
+from spacy_koref.large import load_large
 
 CONFIGS = sorted(path.name for path in (Path(__file__).parents[2] / "configs").glob("*.cfg"))
 # test_dialogue.py trains the English ones.
@@ -22,16 +26,18 @@ STAGE_OF_CONFIG = dict.fromkeys(["finetune", "ner", "parser", "syntax"], "syntax
 
 @pytest.fixture(scope="module")
 def project(repository, deep, run_line, tmp_path_factory):
-    """A copy of the project, after `spacy project run all`."""
+    """A copy of the project, after its workflows `all` and `large`."""
     root = tmp_path_factory.mktemp("repository")
     made = shutil.ignore_patterns("corpus", "training", "packages", "project.lock")
     for folder in ("projects", "configs"):
         shutil.copytree(repository / folder, root / folder, ignore=made)
     folder = root / "projects/korean"
-    steps = {f"{stage}_steps": 20 for stage in ("syntax", "mention", "coref", "amr")}
+    steps = {f"{stage}_steps": 20 for stage in ("syntax", "coref", "amr")}
+    steps |= {f"large_{stage}_steps": 2 for stage in ("parser", "ner", "coref")}
     steps |= {"teacher_steps": 2, "distil_steps": 2, "ner_steps": 2, "pattern_steps": 2}
     variables = {**steps, "transformer": deep, "vector_rows": 500, "build": "none"}
-    variables["pattern_rows"] = 997
+    variables |= {"pattern_rows": 997, "default": "training/bundle"}
+    variables |= {"small_start": 112, "kiwi_start": 432, "width": 528}
     options = [part for name, value in variables.items() for part in (f"--vars.{name}", str(value))]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KOREF_CORPORA", str(repository / "assets/samples"))
@@ -39,9 +45,9 @@ def project(repository, deep, run_line, tmp_path_factory):
         patch.setattr(
             "weasel.cli.run.run_command", lambda line, capture: run_line(shlex.join(line))
         )
-        run_line(
-            shlex.join(["python", "-m", "spacy", "project", "run", "all", str(folder), *options])
-        )
+        for workflow in ("all", "large"):
+            command = ["python", "-m", "spacy", "project", "run", workflow, str(folder)]
+            run_line(shlex.join([*command, *options]))
     return folder
 
 
@@ -55,6 +61,23 @@ def test_run_all_gives_a_packaged_and_scored_pipeline(project):
     scores = json.loads((project / "training/scores.json").read_text())
     assert scores["klue-dp"]["dep_uas"] > 40
     assert {"klue-ner", "ecmt", "koconovel", "korean-amr"} < set(scores)
+
+
+def test_run_large_gives_a_scored_pipeline_that_holds_the_default_members(project):
+    nlp = load_large(project / "training/large", project / "training/bundle")
+    default = spacy.load(project / "training/bundle")
+    assert nlp.pipe_names == default.pipe_names
+    assert nlp("서울에 간다.").tensor.shape[1] == 528
+    for name in ("parser", "ner"):
+        ours, theirs = (get_shim(each.get_pipe(name).model).module for each in (nlp, default))
+        torch.testing.assert_close(ours.members[0].state_dict(), theirs.state_dict())
+    scores = json.loads((project / "training/scores_large.json").read_text())
+    assert scores["klue-dp"]["dep_uas"] > 40
+
+
+def test_a_large_pipeline_refuses_another_default(project, repository):
+    with pytest.raises(ValueError, match="was not built on the default one"):
+        load_large(project / "training/large", repository / "spacy_koref/pretrained/pipeline")
 
 
 def test_the_modern_corpus_has_three_splits(project):

@@ -5,6 +5,7 @@ import shutil
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import spacy
 import srsly
@@ -29,25 +30,36 @@ def join(stages: Path, amr: Path) -> Language:
     config = trained.config.interpolate()
     components = dict(config["components"])
     components["amr"] = apart.config.interpolate()["components"]["amr"]
-    components["coref"]["candidates"] = ["mentions", "entities", "phrases"]
-    finder = {name: components["coref"]["model"][name] for name in FINDER_SETTINGS}
-    tagger = {"@architectures": "spacy_koref.HeadTagger.v1", **finder}
-    components["mentions"] = {"factory": "koref_mentions", "model": tagger}
+    add_tagger(components)
     settings = {"nlp": {**config["nlp"], "pipeline": PIPELINE}, "components": components}
     nlp = spacy.util.load_model_from_config(settings, auto_fill=True)
     nlp.tokenizer.from_bytes(trained.tokenizer.to_bytes())
     for name, source in [*trained.pipeline, ("amr", apart.get_pipe("amr"))]:
         component = nlp.get_pipe(name)
         component.from_bytes(source.to_bytes(exclude=["vocab"]), exclude=["vocab"])
-        for shim in (shim for node in component.model.walk() for shim in node.shims):
-            if isinstance(shim, TorchShim):
-                shim.round_to_half()
+        round_weights(component)
     share_finder(nlp.get_pipe("coref"), nlp.get_pipe("mentions"))
     return nlp
 
 
+def add_tagger(components: dict[str, Any]) -> None:
+    """The settings of a mention tagger that is the resolver's lower layers."""
+    resolver = components["coref"]
+    resolver["candidates"] = ["mentions", "entities", "phrases"]
+    resolver["model"]["precision"] = "auto"  # float32 is for training
+    finder = {name: resolver["model"][name] for name in FINDER_SETTINGS}
+    tagger = {"@architectures": "spacy_koref.HeadTagger.v1", **finder}
+    components["mentions"] = {"factory": "koref_mentions", "model": tagger}
+
+
+def round_weights(component: Any) -> None:
+    for shim in (shim for node in component.model.walk() for shim in node.shims):
+        if isinstance(shim, TorchShim):
+            shim.round_to_half()
+
+
 def share_finder(resolver: TaskPipe, tagger: TaskPipe) -> None:
-    """The tagger is the resolver's lower layers. With equal weights, they run once for the two."""
+    """With equal weights, the lower layers run once for the two."""
     source, target = get_shim(resolver.model), get_shim(tagger.model)
     target.build(input_width=source.cfg["input_width"], scopes=source.cfg["scopes"])
     target.module.finder.load_state_dict(source.module.finder.state_dict())

@@ -12,6 +12,7 @@ from spacy.training import Example
 from spacy_koref.annotation import DOC_ID, GENRE
 from spacy_koref.coref.calibration import reliability
 from spacy_koref.corpora.readers.training import create_corpus
+from spacy_koref.large import load_large
 
 STAGE_COMPONENTS = {
     "syntax": ["tok2vec", "parser", "ner"],
@@ -47,10 +48,11 @@ def main() -> None:
     for name in ("pipeline", "corpus", "output"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--gpu-id", type=int, default=-1)
+    parser.add_argument("--default", type=Path, help="what the pipeline builds on, if it is large")
     args = parser.parse_args()
     if args.gpu_id >= 0:
         spacy.require_gpu(args.gpu_id)
-    nlp = spacy.load(args.pipeline)
+    nlp = load_large(args.pipeline, args.default) if args.default else spacy.load(args.pipeline)
     trained_on = srsly.read_gzip_json(args.pipeline / "training_ids.json.gz")
     results = {}
     for stage, components in STAGE_COMPONENTS.items():

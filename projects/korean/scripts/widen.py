@@ -25,6 +25,14 @@ def with_components(source: Language, components: dict[str, Any]) -> Language:
     return nlp
 
 
+def column_listener(columns: list[list[int]]) -> dict[str, Any]:
+    return {
+        "@architectures": "spacy_koref.ColumnListener.v1",
+        "columns": columns,
+        "upstream": "tok2vec",
+    }
+
+
 def copy_weights(source: Any, target: Any) -> None:
     target.from_bytes(source.to_bytes(exclude=["vocab"]), exclude=["vocab"])
 
@@ -41,9 +49,9 @@ def widen(small: Language, transformer: dict[str, Any], sample: list[Example]) -
     get_shim(alone).round_to_half()
     components = dict(small.config.interpolate()["components"])
     components["tok2vec"]["model"] = encoder | {"beside": components["tok2vec"]["model"]}
+    start, width = alone.get_dim("nO"), small.get_pipe("tok2vec").model.get_dim("nO")
     for name in small.pipe_names[1:]:
-        listener = {"@architectures": "spacy_koref.ColumnListener.v1", "start": alone.get_dim("nO")}
-        components[name]["model"]["tok2vec"] |= listener
+        components[name]["model"]["tok2vec"] = column_listener([[start, start + width]])
     nlp = with_components(small, {name: components[name] for name in small.pipe_names})
     for layer, source in zip(
         nlp.get_pipe("tok2vec").model.layers, (alone, small.get_pipe("tok2vec").model)
@@ -61,12 +69,14 @@ def main() -> None:
     for name in ("pipeline", "sample", "output"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--transformer", default="FacebookAI/xlm-roberta-base")
+    parser.add_argument("--revision")
     parser.add_argument("--layers", type=int, nargs="+", default=[6, 8])
     args = parser.parse_args()
     small = spacy.load(args.pipeline, exclude=["mentions", "coref", "amr"])
     examples = create_corpus(args.sample, limit=SAMPLE_DOCUMENTS * SAMPLE_STEP)(small)
     sample = list(islice(examples, 0, None, SAMPLE_STEP))
-    widen(small, {"name": args.transformer, "layers": args.layers}, sample).to_disk(args.output)
+    base = {"name": args.transformer, "revision": args.revision, "layers": args.layers}
+    widen(small, base, sample).to_disk(args.output)
 
 
 if __name__ == "__main__":

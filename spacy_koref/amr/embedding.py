@@ -1,8 +1,9 @@
 """Embeddings of what is known about each morpheme: form, tag, entity and place in the parse."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 
 import numpy as np
 from torch import Tensor, nn
@@ -25,6 +26,11 @@ class Vocabulary:
 
     def __getitem__(self, string: str) -> int:
         return self._numbers.get(string, UNKNOWN)
+
+    def table(self, rows: Sequence[Sequence[str]], width: int) -> np.ndarray:
+        """The numbers of rows of strings."""
+        numbers = map(self._numbers.get, chain.from_iterable(rows), repeat(UNKNOWN))
+        return np.fromiter(numbers, np.int64, len(rows) * width).reshape(-1, width)
 
 
 def frequent(strings: Iterable[str], at_least: int = 1) -> list[str]:
@@ -86,4 +92,5 @@ class TokenEmbedding(nn.Module):
 
 @lru_cache(maxsize=20_000)
 def _numbered(features: Vocabulary, sentence: Sentence) -> np.ndarray:
-    return np.array([[features[feature] for feature in row] for row in token_features(sentence)])
+    rows = token_features(sentence)
+    return features.table(rows, len(rows[0]))

@@ -1,10 +1,8 @@
 """The graph that the parsers learn and build, as plain hashable data."""
 
-import re
 from typing import NamedTuple
 
 MULTI_SENTENCE = "multi-sentence"
-_SENSE = re.compile(r"(?<=.)-\d\d$")
 # Roles that end in -of and are no inverses.
 _PLAIN_ROLES = frozenset({"consist-of", "prep-on-behalf-of", "prep-out-of"})
 
@@ -68,11 +66,11 @@ def strip_sense(concept: str) -> str:
     >>> strip_sense("말하-01"), strip_sense("date-entity")
     ('말하', 'date-entity')
     """
-    return _SENSE.sub("", concept) if "-" in concept else concept
+    return concept[:-3] if has_sense(concept) else concept
 
 
 def has_sense(concept: str) -> bool:
-    return bool(_SENSE.search(concept))
+    return len(concept) > 3 and concept[-3] == "-" and concept[-2:].isdecimal()
 
 
 def join(graphs: list[Graph], concept: str, role: str) -> Graph:

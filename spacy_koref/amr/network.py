@@ -17,7 +17,7 @@ from .sentence import Sentence
 # From training sentences and their graphs to a parser's size arguments, as plain data.
 Learner = Callable[[list[Sentence], list[Graph]], dict[str, Any]]
 LEARNER = "amr_learner"
-_PREDICTION_TOKENS = 1024
+_PREDICTION_TOKENS = 2048
 
 
 def amr_model(

@@ -1,7 +1,9 @@
 """What the parsers read of a sentence, as plain hashable data."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
+from spacy.parts_of_speech import SPACE
 from spacy.tokens import Span, Token
 
 from ..korean.tokens.normalize import normalize
@@ -9,6 +11,7 @@ from ..korean.tokens.normalize import normalize
 # The entity labels of KLUE, CoNLL-2003 and OntoNotes.
 PERSON_LABELS = frozenset({"PS", "PER", "PERSON"})
 NAME_LABELS = PERSON_LABELS | {"OG", "LC", "ORG", "LOC", "GPE"}
+_BEGIN = 3  # as spaCy numbers ent_iob
 
 
 class Morpheme(NamedTuple):
@@ -31,41 +34,37 @@ Sentence = tuple[Morpheme, ...]
 
 def read_sentence(span: Span) -> Sentence:
     """The tokens, with their parse and entities if the Doc has them."""
-    words: list[list[Token]] = []
+    words: list[list[tuple[Token, tuple[str, str, str, str]]]] = []
     is_open = False
     for token in span:
-        if token.is_space or token.pos_ == "SPACE" or not normalize(token.text).strip():
+        forms = _forms(token.text, token.lemma_, token.tag_)
+        if token.pos == SPACE or not forms[0].strip():
             is_open = False
             continue
         if not is_open:
             words.append([])
-        words[-1].append(token)
+        words[-1].append((token, forms))
         is_open = not token.whitespace_
-    word_of = {token.i: number for number, word in enumerate(words) for token in word}
+    word_of = {token.i: number for number, word in enumerate(words) for token, _ in word}
     morphemes = []
     for number, word in enumerate(words):
-        leaving = [t for t in word if t.head.i == t.i or word_of.get(t.head.i) != number]
-        carrier = (leaving or word)[0]
+        leaving = (t for t, _ in word if (to := t.head.i) == t.i or word_of.get(to) != number)
+        carrier = next(leaving, word[0][0])
         head = word_of.get(carrier.head.i, number)
-        for token in word:
-            text, tag = normalize(token.text), token.tag_
-            lemma = normalize(token.lemma_) or text
-            parts = lemma.split("+") if "+" in tag else [lemma]
-            morphemes.append(
-                Morpheme(
-                    position=token.i,
-                    text=text,
-                    stem=parts[0] or text,
-                    ending=parts[-1],
-                    tag=tag,
-                    entity=token.ent_type_,
-                    opens_entity=token.ent_iob_ == "B",
-                    word=number,
-                    head=-1 if head == number else head,
-                    dep=carrier.dep_,
-                )
-            )
+        place = number, -1 if head == number else head, carrier.dep_
+        for token, forms in word:
+            entity = token.ent_type_, token.ent_iob == _BEGIN
+            morphemes.append(Morpheme(token.i, *forms, *entity, *place))
     return tuple(morphemes)
+
+
+@lru_cache(maxsize=20_000)
+def _forms(text: str, lemma: str, tag: str) -> tuple[str, str, str, str]:
+    """A Morpheme's text, stem, ending and tag."""
+    text = normalize(text)
+    lemma = normalize(lemma) or text
+    parts = lemma.split("+") if "+" in tag else [lemma]
+    return text, parts[0] or text, parts[-1], tag
 
 
 def words_of(morphemes: Sentence) -> tuple[str, ...]:
@@ -91,7 +90,8 @@ def entity_spans(sentence: Sentence) -> dict[tuple[int, int], str]:
     for index, morpheme in enumerate(sentence):
         if morpheme.opens_entity or not morpheme.entity:
             start = index
-        following = sentence[index + 1 : index + 2]
-        if morpheme.entity and not any(m.entity and not m.opens_entity for m in following):
+        if not morpheme.entity:
+            continue
+        if not any(m.entity and not m.opens_entity for m in sentence[index + 1 : index + 2]):
             spans[start, index + 1] = morpheme.entity
     return spans

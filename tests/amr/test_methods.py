@@ -64,7 +64,9 @@ def test_a_predicate_gets_each_argument_once():
     labels = np.zeros((3, 3, 4))
     labels[0, 2, :2], labels[1, 2, :2] = (0.9, 0.1), (0.6, 0.4)
     roles = ["ARG0", "ARG1", "ARG0-of", "ARG1-of"]
-    linked = choose_edges(graph, [parents, parents, labels], roles, 0.5)
+    pairs = np.argwhere(np.ones((3, 3)))
+    tables = [parents.ravel(), parents.ravel(), labels.reshape(9, 4)]
+    linked = choose_edges(graph, pairs, tables, roles, 0.5)
     assert (linked.root, linked.edges) == (2, ((2, "ARG0", 0), (2, "ARG1", 1)))
 
 

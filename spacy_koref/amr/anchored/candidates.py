@@ -1,8 +1,12 @@
 """The nodes that the runs of a sentence may spell, with the evidence for each."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from math import log1p
+from struct import Struct
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +15,15 @@ from ..graph import has_sense, strip_sense
 from ..notation import quote
 from ..sentence import Sentence, entity_spans, words_of
 from .lexicon import CONSTANT, NAME, Lexicon
-from .spelling import Extent, extents, last_spelling_ends, number_of, spellings, stem_of
+from .run_features import run_edges, run_features
+from .spelling import (
+    MAX_CHARACTERS,
+    MAX_NAME_TOKENS,
+    Extent,
+    last_spelling_ends,
+    number_of,
+    spellings,
+)
 
 # The Korean corpus gives -00 to a predicate that has no frame.
 _NEW_SENSES = ("-00", "-01")
@@ -23,8 +35,7 @@ RULES = (
 )
 _RULE_NUMBERS = {rule: number for number, rule in enumerate(RULES)}
 EVIDENCE_WIDTH = 8
-_NO_EVIDENCE = (0.0,) * EVIDENCE_WIDTH
-RUN_FEATURES = 8
+_EVIDENCE = Struct(f"{EVIDENCE_WIDTH}f")
 
 
 @dataclass
@@ -40,84 +51,126 @@ class Candidates:
     evidence: np.ndarray
 
 
+class _Options(NamedTuple):
+    """A run's candidates. The numbers are packed, so that a sentence's are joined at once."""
+
+    readings: tuple[str, ...]
+    rules: bytes
+    evidence: bytes
+
+
 def find_candidates(sentence: Sentence, lexicon: Lexicon) -> Candidates:
     entities, quoted = entity_spans(sentence), _quoted(sentence)
-    nominal_ends, spelling_ends = _nominal_ends(sentence), last_spelling_ends(sentence)
-    kept: list[Extent] = []
-    evidence: list[float] = []
-    stems, features, sizes, readings, rules = [], [], [], [], []
-    for extent, text in extents(sentence):
-        start, end = extent
-        run = sentence[start:end]
-        stem = stem_of(run, text)
-        known = lexicon.get("readings", stem)
-        may_be_name = end <= nominal_ends[start] or extent in entities or extent in quoted
-        if not (known or may_be_name or end <= spelling_ends[start]):
-            continue
-        if not (found := _readings(run, text, lexicon, known, may_be_name)):
-            continue
-        kept.append(extent)
-        stems.append(stem)
-        features.append(_run_features(sentence, extent, text, entities, extent in quoted))
-        sizes.append(len(found))
-        readings += [*found]
-        rules += [_RULE_NUMBERS[rule] for rule in found.values()]
-        evidence += _evidence(found, stem, known, lexicon)
+    kept, stems, features, options = [], [], [], []
+    edges = run_edges(sentence)
+    for extent, text, stem, may_be_name in _runs(sentence, lexicon, {*entities, *quoted}):
+        run = sentence[extent[0] : extent[1]]
+        is_named = may_be_name or NAME in lexicon.get("readings", stem)
+        name = " ".join(words_of(run)) if is_named and run[0].word != run[-1].word else text
+        spelt, number = tuple(spellings(run, text).items()), number_of(run, text)
+        found = _options(lexicon, stem, spelt, number, name if is_named else None)
+        if found.readings:
+            kept.append(extent)
+            stems.append(stem)
+            options.append(found)
+            entity = entities.get(extent)
+            features.append(run_features(run, text, entity, edges, extent, extent in quoted))
+    readings, rules, evidence = zip(*options) if options else ((), (), ())
     return Candidates(
         extents=kept,
         stems=stems,
         features=features,
-        runs=np.repeat(np.arange(len(kept)), sizes),
-        readings=readings,
-        rules=np.array(rules, dtype=np.int64),
-        evidence=np.array(evidence, dtype=np.float32).reshape(-1, EVIDENCE_WIDTH),
+        runs=np.repeat(np.arange(len(kept)), [*map(len, readings)]),
+        readings=[*chain.from_iterable(readings)],
+        rules=np.frombuffer(b"".join(rules), np.uint8).astype(np.int64),
+        evidence=np.frombuffer(b"".join(evidence), np.float32).reshape(-1, EVIDENCE_WIDTH),
     )
 
 
+def _runs(
+    sentence: Sentence, lexicon: Lexicon, marked: set[Extent]
+) -> Iterator[tuple[Extent, str, str, bool]]:
+    """Each run that may be read as something: its text, its stem, and whether it may be a name."""
+    nominal_ends, spelling_ends = _nominal_ends(sentence), last_spelling_ends(sentence)
+    marked_ends = dict(sorted(marked))
+    known, beginnings = lexicon.tables["readings"], lexicon.beginnings
+    for start, (nominal_end, spelling_end) in enumerate(zip(nominal_ends, spelling_ends)):
+        last_end, text = max(nominal_end, spelling_end, marked_ends.get(start, 0)), ""
+        for end, token in enumerate(sentence[start : start + MAX_NAME_TOKENS], start + 1):
+            stem, text = text + token.stem, text + token.text
+            if len(text) > MAX_CHARACTERS:
+                break
+            may_be_name = end <= nominal_end or (start, end) in marked
+            if may_be_name or end <= spelling_end or stem in known:
+                yield (start, end), text, stem, may_be_name
+            if end >= last_end and text not in beginnings:
+                break
+
+
+@lru_cache(maxsize=30_000)
+def _options(
+    lexicon: Lexicon,
+    stem: str,
+    spelt: tuple[tuple[str, str], ...],
+    number: str | None,
+    name: str | None,
+) -> _Options:
+    known, seen = lexicon.get("readings", stem), lexicon.occurrences(stem)
+    found = _readings(lexicon, known, spelt, number, name)
+    rules = bytes(map(_RULE_NUMBERS.__getitem__, found.values()))
+    return _Options(tuple(found), rules, _evidence(found, seen, known, lexicon))
+
+
 def _readings(
-    run: Sentence, text: str, lexicon: Lexicon, known: dict[str, int], may_be_name: bool
+    lexicon: Lexicon,
+    known: dict[str, int],
+    spelt: tuple[tuple[str, str], ...],
+    number: str | None,
+    name: str | None,
 ) -> dict[str, str]:
     """Each reading of a run, and the rule that gives it."""
     found = {}
-    for base, rule in spellings(run, text).items():
+    for base, rule in spelt:
         found[base] = f"{rule} plain"
         if senses := lexicon.senses(base):
             found.update(dict.fromkeys(senses, f"{rule} known"))
         else:
-            found.update({base + sense: f"{rule} {sense}" for sense in _NEW_SENSES})
-    if number := number_of(run, text):
+            for sense in _NEW_SENSES:
+                found[base + sense] = f"{rule} {sense}"
+    if number:
         found[CONSTANT + number] = "number"
-    if may_be_name or NAME in known:
+    if name is not None:
         found[NAME] = "name"
-        found[CONSTANT + quote(" ".join(words_of(run)))] = "string"
+        found[CONSTANT + quote(name)] = "string"
     for reading in known:
         found.setdefault(reading, "lexicon")
     return found
 
 
 def _evidence(
-    readings: Iterable[str], stem: str, known: dict[str, int], lexicon: Lexicon
-) -> list[float]:
+    readings: Collection[str], seen: int, known: dict[str, int], lexicon: Lexicon
+) -> bytes:
     """EVIDENCE_WIDTH numbers for each reading, end to end."""
-    seen, read = lexicon.occurrences(stem), sum(known.values())
-    evidence: list[float] = []
-    for reading in readings:
-        concepts = lexicon.get("concepts", strip_sense(reading))
-        if not (seen or known or concepts):
-            evidence += _NO_EVIDENCE
-            continue
+    bases = [*map(strip_sense, readings)]
+    if not (seen or known) and lexicon.tables["concepts"].keys().isdisjoint(bases):
+        return bytes(_EVIDENCE.size * len(readings))
+    read, evidence = sum(known.values()), []
+    for reading, base in zip(readings, bases):
+        concepts = lexicon.get("concepts", base)
         count, as_concept = known.get(reading, 0), concepts.get(reading, 0)
-        evidence += (
-            log1p(seen) / 2,
-            log1p(count) / 2,
-            count / (seen + 0.5),
-            (read - count) / (seen + 0.5),
-            (seen - read) / (seen + 0.5),
-            count > 0,
-            log1p(as_concept) / 2,
-            as_concept / (sum(concepts.values()) + 0.5),
+        evidence.append(
+            _EVIDENCE.pack(
+                log1p(seen) / 2,
+                log1p(count) / 2,
+                count / (seen + 0.5),
+                (read - count) / (seen + 0.5),
+                (seen - read) / (seen + 0.5),
+                count > 0,
+                log1p(as_concept) / 2,
+                as_concept / (sum(concepts.values()) + 0.5),
+            )
         )
-    return evidence
+    return b"".join(evidence)
 
 
 def same_but_for_sense(first: str, second: str) -> bool:
@@ -141,26 +194,3 @@ def _quoted(sentence: Sentence) -> set[Extent]:
     starts = [i + 1 for i, token in enumerate(sentence) if token.text in "'\"‘“<《〈「『"]
     ends = [i for i, token in enumerate(sentence) if token.text in "'\"’”>》〉」』"]
     return {(start, end) for start in starts for end in ends}
-
-
-def _run_features(
-    sentence: Sentence, extent: Extent, text: str, entities: dict[Extent, str], is_quoted: bool
-) -> tuple[str, ...]:
-    start, end = extent
-    first, last = sentence[start], sentence[end - 1]
-    opens_word = not start or sentence[start - 1].word != first.word
-    following = sentence[end] if end < len(sentence) else None
-    next_tag = following.tag if following and following.word == last.word else "space"
-    cuts_entity = bool(following and following.entity and not following.opens_entity)
-    is_inside = first.entity == last.entity
-    size = f"{min(end - start, 4)} {min(last.word - first.word, 3)}"
-    return (
-        f"size {size}",
-        f"characters {min(len(text), 8)}",
-        f"entity {entities.get(extent)}",
-        f"entity edges {first.entity} {first.opens_entity} {is_inside} {cuts_entity}",
-        f"edges {opens_word} {next_tag.partition('+')[0]}",
-        f"tags {first.tag.partition('+')[0]} {last.tag.partition('+')[0]} {end - start > 1}",
-        f"quoted {is_quoted}",
-        f"last {text[-1]}",
-    )

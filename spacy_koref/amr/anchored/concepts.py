@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, embedding_bag
 
 from ...nn.sequences import as_index, dropout, offsets_of, take
 from ..embedding import UNKNOWN
@@ -21,16 +20,20 @@ class RunBatch:
         self.lengths = np.array([entry.length for entry in inputs])
         self.run_counts = np.array([len(entry.extents) for entry in inputs])
         self.candidate_counts = np.array([len(entry.candidates.runs) for entry in inputs])
-        tokens, runs, candidates = map(
-            offsets_of, (self.lengths, self.run_counts, self.candidate_counts)
-        )
+        tokens, runs = offsets_of(self.lengths), offsets_of(self.run_counts)
         self.extents = np.concatenate([e.extents + at for e, at in zip(inputs, tokens)])
         self.features = np.concatenate([entry.features for entry in inputs])
         self.runs = np.concatenate([e.candidates.runs + at for e, at in zip(inputs, runs)])
         self.rules = np.concatenate([entry.candidates.rules for entry in inputs])
-        self.evidence = np.concatenate([entry.candidates.evidence for entry in inputs])
-        shifts = np.stack([tokens, candidates], axis=1)
-        self.cover = np.concatenate([entry.cover + at for entry, at in zip(inputs, shifts)])
+        evidence = np.concatenate([entry.candidates.evidence for entry in inputs])
+        # Most candidates have no evidence.
+        self.attested = np.flatnonzero(evidence @ np.ones(EVIDENCE_WIDTH, np.float32))
+        self.evidence = evidence[self.attested]
+        self.sizes = self.extents[:, 1] - self.extents[:, 0]
+        # Each token of each run.
+        self.cover_runs = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        first_tokens = (self.extents[:, 0] - offsets_of(self.sizes))[self.cover_runs]
+        self.cover_tokens = first_tokens + np.arange(len(first_tokens))
 
 
 class ConceptScores(NamedTuple):
@@ -67,15 +70,20 @@ class ConceptScorer(nn.Module):
         first, last, inner = self.edges(states).float().chunk(3, dim=1)
         starts, ends = batch.extents.T
         inside = np.minimum(starts[:, None] + np.arange(3), ends[:, None] - 1)
-        runs = take(first, starts) + take(last, ends - 1) + take(inner, inside).mean(dim=1)
+        inner = embedding_bag(as_index(inside, inner), inner.contiguous(), mode="mean")
+        runs = take(first, starts) + take(last, ends - 1) + inner
         runs = (runs + self.features(as_index(batch.features, runs))).relu()
         runs = dropout(runs, self.dropout, self.training)
-        evidence, rules = as_index(batch.evidence, runs), as_index(batch.rules, runs)[:, None]
-        by_rule = take(self.by_rule(runs), batch.runs).float() + self.evidence(evidence)
-        trusted = (take(self.trust(runs), batch.runs) * evidence).sum(dim=1)
+        evidence = as_index(batch.evidence, runs)
+        unattested = self.evidence(evidence.new_zeros(1, EVIDENCE_WIDTH)).float()
+        by_rule = self.by_rule(runs).float() + unattested
+        scores = take(by_rule.flatten(), batch.runs * len(RULES) + batch.rules)
+        rules = as_index(batch.rules[batch.attested], runs)[:, None]
+        gains = (self.evidence(evidence) - unattested).gather(1, rules).squeeze(1)
+        gains = gains + (take(self.trust(runs), batch.runs[batch.attested]) * evidence).sum(dim=1)
         names = self.names(runs).float()
         return ConceptScores(
-            candidates=(by_rule.gather(1, rules).squeeze(1) + trusted).clamp(-30, 30),
+            candidates=scores.index_add(0, as_index(batch.attested, runs), gains).clamp(-30, 30),
             implied=self.implied(states).float(),
             types=names[:, : -len(WIKI_CHOICES)],
             wiki=names[:, -len(WIKI_CHOICES) :],
@@ -103,11 +111,10 @@ def concept_loss(scores: ConceptScores, batch: RunBatch, lessons: list[Lesson]) 
 def concept_probabilities(scores: ConceptScores, batch: RunBatch) -> ConceptScores:
     """A candidate's probability is the mean of what its tokens give it."""
     weights = scores.candidates.exp()
-    shares = take(1 / (1 + _per_token(weights, batch)), batch.cover[:, 0])
-    summed = torch.zeros_like(weights).index_add(0, as_index(batch.cover[:, 1], weights), shares)
-    sizes = as_index(np.diff(batch.extents)[batch.runs, 0], weights)
+    shares = take(1 / (1 + _per_token(weights, batch)), batch.cover_tokens)
+    means = _sums(shares, batch.cover_runs, len(batch.sizes)) / as_index(batch.sizes, weights)
     return ConceptScores(
-        weights * summed / sizes,
+        weights * take(means, batch.runs),
         scores.implied.sigmoid(),
         scores.types.softmax(dim=1),
         scores.wiki.softmax(dim=1),
@@ -116,6 +123,9 @@ def concept_probabilities(scores: ConceptScores, batch: RunBatch) -> ConceptScor
 
 def _per_token(weights: Tensor, batch: RunBatch) -> Tensor:
     """The sum over the candidates that cover each token."""
-    tokens, candidates = batch.cover.T
-    totals = weights.new_zeros(int(batch.lengths.sum()))
-    return totals.index_add(0, as_index(tokens, weights), take(weights, candidates))
+    by_run = take(_sums(weights, batch.runs, len(batch.sizes)), batch.cover_runs)
+    return _sums(by_run, batch.cover_tokens, int(batch.lengths.sum()))
+
+
+def _sums(values: Tensor, groups: np.ndarray, count: int) -> Tensor:
+    return values.new_zeros(count).index_add(0, as_index(groups, values), values)

@@ -7,13 +7,14 @@ import numpy as np
 
 from ..graph import Edge, Graph, Node
 from ..sentence import NAME_LABELS, Sentence, entity_spans, words_of
-from .candidates import Candidates
+from .candidates import RULES, Candidates
 from .inventory import Inventory, unknown_wiki
-from .lexicon import CONSTANT, NAME, Lexicon
+from .lexicon import CONSTANT, NAME
 from .spelling import Extent
 
 # A name brings about five triples where a concept brings two, so it is worth a longer shot.
 _NAME_WEIGHT = 1.5
+_NAME_RULE = RULES.index("name")
 _LEAST_GAIN = 1e-3
 _OPERANDS = ("op", "snt")
 _SINGLE_ROLES = ("ARG", "op1", "unit", "quant", "value", "year", "month", "day", "polarity")
@@ -33,15 +34,17 @@ def choose_runs(extents: list[Extent], gains: np.ndarray, length: int) -> list[i
         ending[extents[run][1]].append(run)
     best: list[tuple[float, list[int]]] = [(0.0, [])]
     for end in range(1, length + 1):
-        before = [(best[extents[run][0]], run) for run in ending[end]]
-        options = [(total + gains[run], [*chosen, run]) for (total, chosen), run in before]
-        best.append(max([best[-1], *options]))
+        best.append(best[-1])
+        for run in ending.get(end, ()):
+            total, chosen = best[extents[run][0]]
+            best[-1] = max(best[-1], (total + float(gains[run]), [*chosen, run]))
     return best[-1][1]
 
 
 def keep_whole(names: set[Extent], extents: list[Extent], gains: np.ndarray) -> np.ndarray:
     """Gains by which each name is chosen, alone or in a longer run, and no run cuts one."""
-    names = names.intersection(extents)
+    if not (names := names.intersection(extents)):
+        return gains
     inside = {edge for start, end in names for edge in range(start + 1, end)}
     is_name = [extent in names for extent in extents]
     cuts = [start in inside or end in inside for start, end in extents]
@@ -57,8 +60,9 @@ def choose_nodes(
 ) -> tuple[Graph, list[bool]]:
     """A graph with no edges, in the sentence's order, and which of its nodes are implied."""
     readings, implied, types, wiki = probabilities
-    readings = readings * [_NAME_WEIGHT if each == NAME else 1 for each in candidates.readings]
-    lexicon = Lexicon(inventory.lexicon)
+    readings = readings * np.where(candidates.rules == _NAME_RULE, _NAME_WEIGHT, 1)
+    lexicon = inventory.lexicon
+    firsts = np.searchsorted(candidates.runs, np.arange(len(candidates.extents) + 1)).tolist()
     totals = np.bincount(candidates.runs, readings, minlength=len(candidates.extents))
     names = {span for span, label in entity_spans(sentence).items() if label in NAME_LABELS}
     gains = keep_whole(names, candidates.extents, totals - threshold)
@@ -66,7 +70,9 @@ def choose_nodes(
     found = []
     for run in runs or np.argsort(-totals)[:1].tolist():
         span, stem = candidates.extents[run], candidates.stems[run]
-        reading = candidates.readings[np.where(candidates.runs == run, readings, -1).argmax()]
+        reading = candidates.readings[
+            firsts[run] + readings[firsts[run] : firsts[run + 1]].argmax()
+        ]
         # The tagger also marks 경찰 and 정부, which the corpus reads as concepts.
         if span in names and reading not in lexicon.get("readings", stem):
             reading = NAME
@@ -95,42 +101,57 @@ def _node(reading: str, span: Extent) -> Node:
 
 
 def choose_edges(
-    graph: Graph, probabilities: list[np.ndarray], roles: list[str], threshold: float
+    graph: Graph,
+    pairs: np.ndarray,
+    probabilities: list[np.ndarray],
+    roles: list[str],
+    threshold: float,
 ) -> Graph:
     """A spanning tree of the likeliest triples, and any other triple above `threshold`.
 
-    `probabilities` are of (child, parent), (child, parent) and (child, parent, role). A role and
-    its inverse are one triple, so the tree has no direction until it is rooted.
+    `pairs` are the (child, parent) that may be linked, and `probabilities` have a row for each: of
+    the first parent, of a link, and of each role. A role and its inverse are one triple, so the
+    tree has no direction until it is rooted.
     """
-    parents, links, labels = probabilities
+    count, half = len(graph.nodes), len(roles) // 2
+    labels = probabilities[2]
+    parents, links = squares = np.zeros((2, count, count), dtype=np.float32)
+    squares[:, pairs[:, 0], pairs[:, 1]] = probabilities[:2]
     is_constant = np.array([node.is_constant for node in graph.nodes])
     root = int(np.where(is_constant, -1, parents.diagonal() + links.diagonal()).argmax())
-    forward, inverse = np.split(labels * ((parents + links) / 2)[:, :, None], 2, axis=2)
-    triples = forward + inverse.transpose(1, 0, 2)
-    triples[:, is_constant] = triples[np.diag_indices(len(triples))] = -1
-    forward, inverse = np.split(labels * links[:, :, None], 2, axis=2)
-    certainty = forward + inverse.transpose(1, 0, 2)
+    rows = np.full((count, count), -1)
+    rows[pairs[:, 0], pairs[:, 1]] = np.arange(len(pairs))
+    is_open = (rows >= 0) | (rows.T >= 0)
+    is_open[:, is_constant] = is_open[np.diag_indices(count)] = False
+    # A pair that is listed one way only reads some row for the other, and weighs it by 0.
+    forward, inverse = labels[rows[is_open], :half], labels[rows.T[is_open], half:]
+
+    def weighed(weights: np.ndarray) -> np.ndarray:
+        return forward * weights[is_open][:, None] + inverse * weights.T[is_open][:, None]
+
+    triples = weighed((parents + links) / 2)
     # Weak triples matter only to keep the graph connected, and a pair's best is enough for that.
-    worthy = (triples > 0.02) | ((triples == triples.max(axis=2, keepdims=True)) & (triples >= 0))
-    options = np.argwhere(worthy)[np.argsort(-triples[worthy], kind="stable")]
-    part = list(range(len(graph.nodes)))
+    worthy = (triples > 0.02) | (triples == triples.max(axis=1, keepdims=True))
+    order = np.argsort(-triples[worthy], kind="stable")
+    places, numbers = (each[order] for each in np.nonzero(worthy))
+    is_certain = weighed(links)[places, numbers] > threshold
+    options = zip(np.argwhere(is_open)[places].tolist(), numbers.tolist(), is_certain.tolist())
+    part = list(range(count))
     edges, linked, filled, children = [], set(), set(), set()
-    for child, parent, number in options.tolist():
+    for (child, parent), number, certain in options:
+        if part[child] == part[parent] and not certain:
+            continue
         role, pair = roles[number], frozenset((child, parent))
-        joins = part[child] != part[parent]
         if pair in linked or (parent, role) in filled or (is_constant[child] and child in children):
             continue
-        if joins or certainty[child, parent, number] > threshold:
-            edge = Edge(parent, role, child)
-            is_written_forward = (
-                is_constant[child] or parents[child, parent] >= parents[parent, child]
-            )
-            edges.append((edge, is_written_forward))
-            linked.add(pair)
-            children.add(child)
-            if role.startswith(_SINGLE_ROLES):
-                filled.add((parent, role))
-            part = [part[parent] if member == part[child] else member for member in part]
+        is_written_forward = is_constant[child] or parents[child, parent] >= parents[parent, child]
+        edges.append((Edge(parent, role, child), is_written_forward))
+        linked.add(pair)
+        children.add(child)
+        if role.startswith(_SINGLE_ROLES):
+            filled.add((parent, role))
+        joined, joining = part[parent], part[child]
+        part = [joined if member == joining else member for member in part]
     edges.sort(key=lambda entry: entry[0].child)
     numbered = _number_operands([edge for edge, _ in edges])
     written = (edge if entry[1] else edge.reversed() for edge, entry in zip(numbered, edges))

@@ -2,27 +2,26 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
 from ..graph import Edge, Graph, invert, is_inverse
 from ..sentence import Sentence, word_ends
 from .aligner import align
-from .candidates import RUN_FEATURES, Candidates, find_candidates, same_but_for_sense
+from .candidates import Candidates, find_candidates, same_but_for_sense
 from .inventory import Inventory, general_role, node_features, wiki_choice
 from .lexicon import Lexicon, count_entries, reading_of
 from .pairs import pair_features
+from .run_features import RUN_FEATURES
 
 
 @dataclass
 class RunInput:
-    """`cover` lists each (token, candidate) where the candidate's run holds the token."""
-
     length: int
     candidates: Candidates
     extents: np.ndarray  # (runs, 2)
     features: np.ndarray  # (runs, features)
-    cover: np.ndarray  # (pairs, 2)
 
 
 @dataclass
@@ -49,16 +48,11 @@ class Lesson:
 
 def read_runs(inventory: Inventory, sentence: Sentence, lexicon: Lexicon) -> RunInput:
     candidates = find_candidates(sentence, lexicon)
-    extents = np.array(candidates.extents, dtype=np.int64).reshape(-1, 2)
-    starts, ends = extents[candidates.runs].T
-    tokens = np.arange(len(sentence))[:, None]
-    features = [[inventory.run_features[f] for f in row] for row in candidates.features]
     return RunInput(
         length=len(sentence),
         candidates=candidates,
-        extents=extents,
-        features=np.array(features, dtype=np.int64).reshape(-1, RUN_FEATURES),
-        cover=np.argwhere((starts <= tokens) & (tokens < ends)),
+        extents=np.fromiter(chain.from_iterable(candidates.extents), np.int64).reshape(-1, 2),
+        features=inventory.run_features.table(candidates.features, RUN_FEATURES),
     )
 
 
@@ -72,7 +66,7 @@ def read_nodes(
     return NodeInput(
         length=len(sentence),
         tokens=np.array([(start, end - 1, ends[end - 1]) for start, end in spans]),
-        features=np.array([[inventory.node_features[f] for f in row] for row in features]),
+        features=inventory.node_features.table(features, 2),
         pairs=pair_features(sentence, graph, inventory.deps),
     )
 
@@ -81,8 +75,10 @@ def read_nodes(
 def make_lesson(inventory: Inventory, sentence: Sentence, gold: Graph, held_out: bool) -> Lesson:
     """With `held_out`, the lexicon lacks what this sentence taught it."""
     graph, implied = align(sentence, gold)
-    own = count_entries([sentence], [gold]) if held_out else None
-    runs = read_runs(inventory, sentence, Lexicon(inventory.lexicon, own))
+    lexicon = inventory.lexicon
+    if held_out:
+        lexicon = lexicon.without_entries(count_entries([sentence], [gold]))
+    runs = read_runs(inventory, sentence, lexicon)
     is_gold = np.zeros(len(runs.candidates.readings), dtype=bool)
     is_empty = np.ones(len(sentence), dtype=bool)
     marks = np.zeros((len(sentence), len(inventory.implied)), dtype=np.float32)

@@ -27,7 +27,8 @@ def learn_inventory(sentences: list[Sentence], graphs: list[Graph]) -> dict[str,
             f"AMR: {lost} of {len(nodes)} gold nodes have no anchor, and are not learnt."
         )
     roles = (general_role(edge.forward().role) for graph in graphs for edge in graph.edges)
-    candidates = (find_candidates(sentence, Lexicon(tables)) for sentence in sentences)
+    lexicon = Lexicon(tables)
+    candidates = (find_candidates(sentence, lexicon) for sentence in sentences)
     run_features = (f for found in candidates for row in found.features for f in row)
     sets = {
         "implied": implied,
@@ -43,7 +44,7 @@ def learn_inventory(sentences: list[Sentence], graphs: list[Graph]) -> dict[str,
 
 class Inventory:
     def __init__(self, sets: dict[str, list[str]], lexicon: Tables) -> None:
-        self.lexicon = lexicon
+        self.lexicon = Lexicon(lexicon)
         self.implied = Vocabulary(sets["implied"])
         self.types = Vocabulary(sets["types"])
         # The roles, then their inverses in the same order.

@@ -1,6 +1,7 @@
 """What the words of the training sentences stood for, and how often."""
 
 from collections import Counter, defaultdict
+from functools import cached_property
 
 from ..graph import Graph, Node, has_sense, strip_sense
 from ..sentence import Sentence
@@ -72,6 +73,17 @@ class Lexicon:
                 value: n - own.get(value, 0) for value, n in row.items() if n > own.get(value, 0)
             }
         return row
+
+    @cached_property
+    def beginnings(self) -> frozenset[str]:
+        """Whatever a stem that has been read begins with."""
+        stems = self.tables["readings"]
+        return frozenset(stem[:end] for stem in stems for end in range(1, len(stem) + 1))
+
+    def without_entries(self, entries: Tables) -> "Lexicon":
+        lexicon = Lexicon(self.tables, entries)
+        lexicon.beginnings = self.beginnings
+        return lexicon
 
     def commonest(self, table: str, key: str) -> str | None:
         row = self.get(table, key)

@@ -1,8 +1,9 @@
 """The default parser: find the nodes in the sentence, then link them with its parse in hand."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -21,7 +22,7 @@ from .concepts import ConceptScorer, RunBatch, concept_loss, concept_probabiliti
 from .decoding import choose_edges, choose_nodes
 from .inputs import make_lesson, read_nodes, read_runs
 from .inventory import Inventory, learn_inventory
-from .lexicon import Lexicon, Tables
+from .lexicon import Tables
 from .relations import NodeBatch, RelationScorer
 
 _FEATURE_WIDTH = 64
@@ -136,16 +137,18 @@ class AnchoredParser(GraphParser):
             return graphs
         inputs = [read_nodes(self.inventory, sentences[i], *found[i]) for i in linked]
         batch = NodeBatch(inputs, offsets_of(np.array([len(s) for s in sentences]))[linked])
-        votes = []
-        for member, member_states in zip(self.members, states):
-            parents, links, hidden = member.relations(member_states, batch)
-            votes.append(
-                (parents.exp(), links.sigmoid(), member.relations.roles(hidden).softmax(1))
-            )
-        for index, count, tables in zip(linked, batch.counts, _mean(votes, [batch.counts**2] * 3)):
-            squares = [table.reshape(count, count, *table.shape[1:]) for table in tables]
+        scorers = [member.relations for member in self.members]
+        nodes = [scorer.read_nodes(own, batch) for scorer, own in zip(scorers, states)]
+        # Most pairs are hopeless. One member tells which, and all vote on the rest.
+        batch = batch.with_pairs(scorers[0].plausible_pairs(nodes[0], batch))
+        votes = (scorer.probabilities(own, batch) for scorer, own in zip(scorers, nodes))
+        sentence_of = np.repeat(np.arange(len(linked)), batch.counts)[batch.children]
+        pairs = np.stack([batch.children, batch.parents], axis=1)
+        pairs -= offsets_of(batch.counts)[sentence_of, None]
+        counts = np.bincount(sentence_of)
+        for index, own, tables in zip(linked, _parts(pairs, counts), _mean(votes, [counts] * 3)):
             roles = self.inventory.roles
-            graphs[index] = choose_edges(graphs[index], squares, roles, self.edge_threshold)
+            graphs[index] = choose_edges(graphs[index], own, tables, roles, self.edge_threshold)
         return graphs
 
     def _encode(self, vectors: Tensor, sentences: list[Sentence]) -> Iterator[Tensor]:
@@ -156,13 +159,13 @@ class AnchoredParser(GraphParser):
     def _find_nodes(
         self, states: list[Tensor], sentences: list[Sentence]
     ) -> list[tuple[Graph, list[bool]]]:
-        lexicon = Lexicon(self.inventory.lexicon)
+        lexicon = self.inventory.lexicon
         inputs = [read_runs(self.inventory, sentence, lexicon) for sentence in sentences]
         batch = RunBatch(inputs)
-        votes = [
+        votes = (
             concept_probabilities(member.concepts(member_states, batch), batch)
             for member, member_states in zip(self.members, states)
-        ]
+        )
         sizes = [batch.candidate_counts, batch.lengths, batch.run_counts, batch.run_counts]
         return [
             choose_nodes(self.inventory, sentence, entry.candidates, tables, self.node_threshold)
@@ -170,8 +173,16 @@ class AnchoredParser(GraphParser):
         ]
 
 
-def _mean(votes: Iterable[Sequence[Tensor]], sizes: list[np.ndarray]) -> list[list[np.ndarray]]:
+def _mean(votes: Iterator[Sequence[Tensor]], sizes: list[np.ndarray]) -> list[list[np.ndarray]]:
     """Average the members' tables, and give each sentence its rows of each."""
-    means = (torch.stack(tables).mean(dim=0).cpu().numpy() for tables in zip(*votes))
-    parts = [np.split(mean, np.cumsum(rows)[:-1]) for mean, rows in zip(means, sizes)]
-    return [list(tables) for tables in zip(*parts)]
+    totals, count = next(votes), 1
+    for vote in votes:
+        count += 1
+        for total, table in zip(totals, vote):
+            total += table
+    means = (total.div_(count).cpu().numpy() for total in totals)
+    return [list(tables) for tables in zip(*map(_parts, means, sizes))]
+
+
+def _parts(table: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:
+    return [table[start:end] for start, end in pairwise([0, *np.cumsum(sizes).tolist()])]

@@ -8,6 +8,8 @@ from ..sentence import Sentence
 
 _STEPS = 4
 _GAPS = np.array([-12, -6, -3, -2, -1, 0, 1, 2, 3, 4, 7, 13])
+_FARTHEST = 13
+_GAP_OF = np.digitize(np.arange(-_FARTHEST, _FARTHEST + 1), _GAPS)
 
 
 def pair_feature_count(labels: int) -> int:
@@ -24,10 +26,9 @@ def pair_features(sentence: Sentence, graph: Graph, labels: Vocabulary) -> np.nd
     tokens = np.array([node.span[1] - 1 for node in graph.nodes if node.span])
     words = np.array([sentence[token].word for token in tokens.tolist()])
     paths, depths = _paths_to_root(sentence, words.tolist())
-    is_shared = (paths[:, None, :, None] == paths[None, :, None, :]).any(axis=3) & (paths >= 0)[
-        :, None
-    ]
-    ups = depths[:, None] - is_shared.sum(axis=2)
+    is_above = np.zeros((len(paths), sentence[-1].word + 2), dtype=np.float32)
+    is_above[np.arange(len(paths))[:, None], paths] = 1  # padding falls into the last column
+    ups = depths[:, None] - (is_above[:, :-1] @ is_above[:, :-1].T).astype(np.int64)
     # The label of the last arc that the child climbs before its path meets the parent's.
     word_labels = np.zeros(sentence[-1].word + 1, dtype=np.int64)
     word_labels[[token.word for token in sentence]] = [labels[token.dep] for token in sentence]
@@ -35,9 +36,10 @@ def pair_features(sentence: Sentence, graph: Graph, labels: Vocabulary) -> np.nd
     tops = np.where(ups > 0, tops + 1, 0)
     steps = np.minimum(ups, _STEPS - 1)
     side = np.sign(_differences(tokens)) + 1
+    nodes = np.arange(len(tokens))
     columns = [
         (steps * _STEPS + steps.T) * 3 + side,
-        *(np.digitize(_differences(at), _GAPS) for at in (tokens, words, np.arange(len(tokens)))),
+        *_GAP_OF.take(_differences(np.array([tokens, words, nodes])) + _FARTHEST, mode="clip"),
         tops * 3 + np.minimum(ups.T, 2),
         tops.T * 3 + np.minimum(ups, 2),
     ]
@@ -45,7 +47,7 @@ def pair_features(sentence: Sentence, graph: Graph, labels: Vocabulary) -> np.nd
 
 
 def _differences(positions: np.ndarray) -> np.ndarray:
-    return positions[None, :] - positions[:, None]
+    return positions[..., None, :] - positions[..., None]
 
 
 def _paths_to_root(sentence: Sentence, words: list[int]) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """The network's second half: the root, and the role between each pair of nodes."""
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from .inventory import Inventory
 from .pairs import pair_feature_count
 
 _NODE_FEATURE_WIDTH = 48
+_BLOCK_PAIRS = 512  # stays in the processor's cache
+_LEAST_CHANCE = 0.002
 
 
 class NodeBatch:
@@ -34,6 +37,12 @@ class NodeBatch:
         self.parents = (
             np.arange(len(self.children)) + (first_parents - offsets_of(choices))[self.children]
         )
+
+    def with_pairs(self, rows: np.ndarray) -> "NodeBatch":
+        batch = copy(self)
+        batch.pairs, batch.children = self.pairs[rows], self.children[rows]
+        batch.parents = self.parents[rows]
+        return batch
 
 
 class RelationScores(NamedTuple):
@@ -62,24 +71,43 @@ class RelationScorer(nn.Module):
 
     def forward(self, states: Tensor, batch: NodeBatch) -> RelationScores:
         """states: (tokens, input_width)."""
+        return self.score_pairs(self.read_nodes(states, batch), batch)
+
+    def read_nodes(self, states: Tensor, batch: NodeBatch) -> Tensor:
+        """Each node as a child, and then as a parent."""
         numbers = batch.features.copy()
         if self.training:
             numbers[:, 1] *= np.random.random(len(numbers)) >= self.dropout
         features = self.features(as_index(numbers, states)).to(states.dtype)
         nodes = self.node(torch.cat([take(states, batch.tokens).flatten(1), features], dim=1))
         nodes = dropout(nodes + self.context(nodes, batch.counts), self.dropout, self.training)
-        as_child, as_parent = (
-            self.sides(torch.cat([nodes, features], dim=1)).float().chunk(2, dim=1)
-        )
-        child, child_factor = take(as_child, batch.children).chunk(2, dim=1)
-        parent, parent_factor = take(as_parent, batch.parents).chunk(2, dim=1)
-        placed = self.pairs(as_index(batch.pairs, states))
-        hidden = (child + parent + child_factor * parent_factor + placed).relu()
-        hidden = dropout(hidden, self.dropout / 2, self.training)
+        return self.sides(torch.cat([nodes, features], dim=1)).float()
+
+    def score_pairs(self, nodes: Tensor, batch: NodeBatch) -> RelationScores:
+        hidden = self._hidden(nodes, batch, slice(None))
         arcs, links = self.arcs(hidden).float().clamp(-30, 30).unbind(1)
-        children = as_index(batch.children, arcs)
-        totals = arcs.new_zeros(len(nodes)).index_add(0, children, arcs.exp())
-        return RelationScores(arcs - take(totals.log(), batch.children), links, hidden)
+        return RelationScores(_over_parents(arcs, batch), links, hidden)
+
+    def probabilities(self, nodes: Tensor, batch: NodeBatch) -> list[Tensor]:
+        """For each pair: that it is the child's first parent, that it is linked, and each role."""
+        parents, links, hidden = self.score_pairs(nodes, batch)
+        return [parents.exp(), links.sigmoid(), self.roles(hidden).softmax(dim=1)]
+
+    def plausible_pairs(self, nodes: Tensor, batch: NodeBatch) -> np.ndarray:
+        """The rows of the pairs that have any chance of a link, and of each node with itself."""
+        blocks = (slice(at, at + _BLOCK_PAIRS) for at in range(0, len(batch.pairs), _BLOCK_PAIRS))
+        scores = torch.cat([self.arcs(self._hidden(nodes, batch, block)) for block in blocks])
+        arcs, links = scores.float().clamp(-30, 30).unbind(1)
+        chances = (_over_parents(arcs, batch).exp() + links.sigmoid()).cpu().numpy()
+        return np.flatnonzero((chances > _LEAST_CHANCE) | (batch.children == batch.parents))
+
+    def _hidden(self, nodes: Tensor, batch: NodeBatch, rows: slice) -> Tensor:
+        as_child, as_parent = nodes.chunk(2, dim=1)
+        child, child_factor = take(as_child, batch.children[rows]).chunk(2, dim=1)
+        parent, parent_factor = take(as_parent, batch.parents[rows]).chunk(2, dim=1)
+        placed = self.pairs(as_index(batch.pairs[rows], nodes))
+        hidden = torch.addcmul(child + parent + placed, child_factor, parent_factor).relu()
+        return dropout(hidden, self.dropout / 2, self.training)
 
     def loss(self, scores: RelationScores, batch: NodeBatch, lessons: list[Lesson]) -> Tensor:
         linked, roots = [], []
@@ -101,3 +129,10 @@ class RelationScorer(nn.Module):
             + binary_cross_entropy_with_logits(like, as_index(gold, like), reduction="sum") / 2
             + cross_entropy(role_scores, roles, reduction="sum", label_smoothing=0.05)
         )
+
+
+def _over_parents(arcs: Tensor, batch: NodeBatch) -> Tensor:
+    """Log probabilities among each child's pairs."""
+    children = as_index(batch.children, arcs)
+    totals = arcs.new_zeros(len(batch.tokens)).index_add(0, children, arcs.exp())
+    return arcs - totals.log().index_select(0, children)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...korean.concepts import is_function, is_numeral, is_verb, verb_behind
-from ...korean.concepts.numerals import read_number
+from ...korean.concepts.numerals import may_be_in_number, read_number
 from ..sentence import Sentence, words_of
 
 MAX_CONCEPT_TOKENS = 6
@@ -31,12 +31,22 @@ def stem_of(run: Sentence, text: str) -> str:
 
 def last_spelling_ends(sentence: Sentence) -> list[int]:
     """For each start, the end past which no run spells a concept or a number."""
-    return [
-        len(sentence)
-        if not token.tag or is_numeral(token.tag)
-        else start + MAX_CONCEPT_TOKENS * (not is_function(token.tag))
-        for start, token in enumerate(sentence)
-    ]
+    ends = []
+    number_end = content_end = len(sentence)
+    verb_ends: list[int] = []  # of those after the start, the nearest last
+    for start, token in reversed(list(enumerate(sentence))):
+        if not may_be_in_number(token.text):
+            number_end = start
+        if is_verb(token.tag):
+            verb_ends.append(start + 1)
+        if is_function(token.tag):
+            end = content_end = start
+        else:
+            farthest = start + MAX_CONCEPT_TOKENS
+            verbs = [end for end in verb_ends[-MAX_CONCEPT_TOKENS:] if end <= farthest]
+            end = max([min(content_end, farthest), *verbs])
+        ends.append(max(end, number_end) if not token.tag or is_numeral(token.tag) else end)
+    return ends[::-1]
 
 
 def spellings(run: Sentence, text: str) -> dict[str, str]:
@@ -46,7 +56,7 @@ def spellings(run: Sentence, text: str) -> dict[str, str]:
         return {}
     if is_function(first.tag) or is_function(last.tag):
         return {}
-    if not is_verb(last.tag) and any(is_function(token.tag) for token in run):
+    if not is_verb(last.tag) and any(is_function(token.tag) for token in run[1:-1]):
         return {}
     stem = stem_of(run, text)
     found = {stem: "stem"}

@@ -23,7 +23,12 @@ _SMALL = {"십": 10, "백": 100, "천": 1000}
 _LARGE = {"만": 10**4, "억": 10**8, "조": 10**12}
 _WORDS = sorted([*_UNITS, *_TENS, *_SMALL, *_LARGE], key=len, reverse=True)
 _PIECE = re.compile(r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?|" + "|".join(_WORDS))
+_CHARACTERS = frozenset("".join(_WORDS) + "0123456789,.째여")
 _MAX_LENGTH = 24
+
+
+def may_be_in_number(text: str) -> bool:
+    return _CHARACTERS.issuperset(text)
 
 
 def read_number(text: str) -> str | None:

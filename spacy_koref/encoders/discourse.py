@@ -14,7 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from ..annotation import TokenIndex, get_mentions
 from ..korean.reference.places import Places, Role, Survey
 from ..nn.mention_finder import REACH, Edges, MentionFinder, States, Text
-from ..nn.sequences import as_index, offsets_of, take
+from ..nn.sequences import as_index, joined, offsets_of, take
 from ..words import run_lengths
 
 UNKNOWN = -1
@@ -144,7 +144,7 @@ def _read(
     if len(parts) == len(keys):
         offsets = offsets_of(np.array([len(part.words) for part in parts])).tolist()
         moved = [p._replace(word_of=p.word_of + offset) for p, offset in zip(parts, offsets)]
-        return States(*(torch.cat(column) for column in zip(*moved)))
+        return States(*(joined([*column]) for column in zip(*moved)))
     states = finder(_as_text(vectors, surveys, is_train=False))
     if remember:
         _remember(keys, states, surveys)
@@ -178,4 +178,4 @@ def _as_text(vectors: list[Tensor], surveys: list[Survey], *, is_train: bool) ->
     ]
     windows = [run_lengths(np.arange(len(s.words)) == 0, at_most=_WINDOW_WORDS) for s in surveys]
     forms, hashes, words, word_of = (as_index(array, vectors[0]) for array in arrays)
-    return Text(torch.cat(vectors), forms, hashes, words, word_of, np.concatenate(windows))
+    return Text(joined(vectors), forms, hashes, words, word_of, np.concatenate(windows))

@@ -1,6 +1,7 @@
 """Integer features of tokens, computed once for each distinct token of a batch."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from struct import Struct
 from zlib import crc32
 
@@ -9,6 +10,7 @@ from spacy.tokens import Doc
 
 from ..korean.tokens.normalize import clean_form
 from ..korean.tokens.vectors import vector_key
+from ..nn.sequences import blocks_of
 from ..words import all_sentence_lengths, is_blank
 
 _SYLLABLES = 8
@@ -33,6 +35,17 @@ class TokenFeatures:
     forms: np.ndarray
     grammar: np.ndarray
     syllables: np.ndarray
+
+    def blocks(self) -> Iterator["TokenFeatures"]:
+        """Runs of whole sentences, so that memory does not grow with a Doc's length."""
+        for sentences, rows in blocks_of(self.sentence_lengths):
+            kinds, spacing = self.kinds[rows], self.spacing[rows]
+            yield replace(
+                self,
+                kinds=kinds,
+                spacing=spacing,
+                sentence_lengths=self.sentence_lengths[sentences],
+            )
 
 
 def extract_features(docs: list[Doc]) -> TokenFeatures:

@@ -17,7 +17,7 @@ from ..korean.tokens.vectors import VECTOR_WIDTH, morpheme_vectors
 from ..nn.linear import Linear
 from ..nn.packed_table import PackedTable
 from ..nn.recurrent import BiRNN
-from ..nn.sequences import as_index, dropout, take
+from ..nn.sequences import as_index, dropout, gathered, take
 from .features import TokenFeatures, extract_features
 
 _HASHED_WIDTH = 64
@@ -102,11 +102,15 @@ class MorphemeEncoder(nn.Module):
             self.grammar(as_index(features.grammar % _GRAMMAR_ROWS, pretrained)),
         ]
         kinds = self.mix(dropout(torch.cat(parts, dim=1), self.dropout / 2, self.training))
+        kinds, passed = self.norm(kinds), pretrained[:, : self.passed_width] / 2
+        blocks = (self._in_context(kinds, passed, block) for block in features.blocks())
+        return gathered(blocks, len(features.kinds))
+
+    def _in_context(self, kinds: Tensor, passed: Tensor, features: TokenFeatures) -> Tensor:
         spacing = self.spacing(as_index(features.spacing, kinds))
-        tokens = take(self.norm(kinds), features.kinds) + spacing.to(kinds.dtype)
+        tokens = take(kinds, features.kinds) + spacing.to(kinds.dtype)
         encoded = self.context(tokens, features.sentence_lengths).float()
-        passed = take(pretrained[:, : self.passed_width] / 2, features.kinds)
-        return torch.cat([encoded, passed], dim=1)
+        return torch.cat([encoded, take(passed, features.kinds)], dim=1)
 
     def _drop_rows(self, table: Tensor, rate: float) -> Tensor:
         """Hide whole words, so that the model learns what to do with unknown ones."""

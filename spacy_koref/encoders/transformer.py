@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from ..glue.encoder import encode_docs
 from ..glue.model import Tok2Vec, get_shim
 from ..glue.shim import Precision, TorchShim
-from ..nn.sequences import as_index, dropout, take
+from ..nn.sequences import as_index, dropout, gathered, take
 from .transformer_base import describe_base, fetch_base, fingerprint, rebuild_base, require_extra
 from .transformer_layers import TransformerLayers
 from .transformer_pieces import PieceReader, Pieces
@@ -128,6 +128,9 @@ class TransformerEncoder(nn.Module):
 
     def forward(self, pieces: Pieces) -> Tensor:
         """One row for each token: (tokens, width)."""
+        return gathered(map(self._encode, pieces.blocks()), len(pieces.counts))
+
+    def _encode(self, pieces: Pieces) -> Tensor:
         weights = self.mix.softmax(dim=0) * self.scale
         states = self.transformer(pieces.windows)
         layers = zip(states.unbind(1), weights)

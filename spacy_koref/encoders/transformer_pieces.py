@@ -1,5 +1,6 @@
 """Wordpieces of Docs: cut into overlapping windows, and aligned to tokens by character."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -11,6 +12,8 @@ from spacy.tokens import Doc
 from ..korean.tokens.normalize import normalize_with_offsets
 from ..nn.sequences import offsets_of
 
+_BLOCK_TOKENS = 16_384
+
 
 @dataclass
 class Pieces:
@@ -21,6 +24,18 @@ class Pieces:
     counts: np.ndarray  # how many pieces each token touches: none, for a blank
     places: np.ndarray  # how many tokens before it begin in the token's first piece
     hashes: np.ndarray  # (tokens, 2): of the form and of the tag
+
+    def blocks(self) -> Iterator["Pieces"]:
+        """Runs of tokens with the windows that they read, which bounds a long Doc's memory."""
+        lengths = np.array([len(window) for window in self.windows])
+        starts, firsts = offsets_of(lengths), np.append(0, np.cumsum(self.counts))
+        for token in range(0, len(self.counts), _BLOCK_TOKENS):
+            tokens = slice(token, min(token + _BLOCK_TOKENS, len(self.counts)))
+            rows = self.rows[firsts[tokens.start] : firsts[tokens.stop]]
+            edges = (rows.min(), rows.max()) if len(rows) else (0, 0)
+            first, last = starts.searchsorted(edges, side="right") - 1
+            own = self.counts[tokens], self.places[tokens], self.hashes[tokens]
+            yield Pieces(self.windows[first : last + 1], rows - starts[first], *own)
 
 
 class PieceReader:

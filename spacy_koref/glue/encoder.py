@@ -22,7 +22,7 @@ def encode_docs(
             encoded = encode(module, [docs[i] for i in group])
             for index, part in zip(group, encoded.detach().split([len(docs[i]) for i in group])):
                 # A copy, so that keeping one Doc does not keep its whole batch in memory.
-                arrays[index] = torch2xp(part.to(torch.float32, copy=True))
+                arrays[index] = torch2xp(part.to(torch.float32, copy=is_train or len(group) > 1))
             if is_train:
                 trained.append((group, encoded))
 

@@ -13,7 +13,16 @@ from ..glue.shim import Precision
 from ..nn.crf import CRF
 from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
-from ..nn.sequences import as_index, dropout, length_buckets, offsets_of, padded_rows, take
+from ..nn.sequences import (
+    as_index,
+    blocks_of,
+    dropout,
+    joined,
+    length_buckets,
+    offsets_of,
+    padded_rows,
+    take,
+)
 from ..words import all_sentence_lengths
 from .patterns import PatternScorer
 from .tagging import UNKNOWN, Entity, allowed_transitions, make_legal, read_entities, tag_count
@@ -73,12 +82,16 @@ class LSTMCRF(nn.Module):
         self.crf = CRF(allowed_transitions(labels)) if crf else None
         self.dropout = dropout
 
+    def forward(self, vectors: Tensor, lengths: np.ndarray) -> Tensor:
+        states = dropout(self.context(vectors, lengths), self.dropout, self.training)
+        return self.output(self.hidden(states).tanh()).float()
+
     def emissions(
         self, vectors: list[Tensor], docs: list[Doc], lengths: np.ndarray
     ) -> list[Tensor]:
         """Each scorer's (tokens, tags)."""
-        states = dropout(self.context(torch.cat(vectors), lengths), self.dropout, self.training)
-        scores = self.output(self.hidden(states).tanh()).float()
+        table = joined(vectors)
+        scores = joined([self(table[rows], lengths[own]) for own, rows in blocks_of(lengths)])
         return [scores] if self.patterns is None else [scores, self.patterns(docs)]
 
     def loss(self, vectors: list[Tensor], docs: list[Doc], targets: list[np.ndarray]) -> Tensor:

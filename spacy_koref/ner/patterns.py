@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from torch import Tensor, nn
 
 from ..encoders.features import EDGE_SYLLABLES, GRAMMAR, TokenFeatures, extract_features
-from ..nn.sequences import as_index, dropout, offsets_of
+from ..nn.sequences import as_index, dropout, joined, offsets_of
 
 _WIDTH = 12
 _REACH = 2
@@ -50,7 +50,10 @@ class PatternScorer(nn.Module):
 
     def forward(self, docs: list[Doc]) -> Tensor:
         """(tokens, tags)"""
-        hashes = pattern_hashes(extract_features(docs))
+        return joined([self._score(block) for block in extract_features(docs).blocks()])
+
+    def _score(self, features: TokenFeatures) -> Tensor:
+        hashes = pattern_hashes(features)
         rows = as_index(hashes * len(self.table) >> 32, self.table)
         kept = dropout(self.table.new_ones(rows.shape), _DROPOUT, True) if self.training else None
         with torch.autocast(self.table.device.type, enabled=False):

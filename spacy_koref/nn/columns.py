@@ -20,4 +20,5 @@ def check_width(columns: Columns, width: int) -> None:
 
 
 def take_columns(table: Tensor, columns: Columns) -> Tensor:
-    return torch.cat([table[:, start:stop] for start, stop in columns], dim=1)
+    parts = [table[:, start:stop] for start, stop in columns]
+    return parts[0] if len(parts) == 1 else torch.cat(parts, dim=1)

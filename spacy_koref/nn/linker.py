@@ -1,5 +1,6 @@
 """The layers that give each node of a text its antecedent."""
 
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -7,12 +8,12 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, relu
 
 from .linear import Linear
-from .sequences import dropout
+from .sequences import by_block, dropout
 
 # A node's first two choices. The rest are its pairs.
 NOT_A_REFERENCE, FIRST_REFERENCE = 0, 1
 OWN_CHOICES = 2
-_BLOCK_PAIRS = 4096  # stays in the processor's cache
+_BLOCK_PAIRS = 2048  # stays in the processor's cache
 _HOPS = 3
 IMPOSSIBLE = -1e4
 
@@ -39,19 +40,19 @@ class PairScorer(nn.Module):
     def forward(self, nodes: Tensor, choices: Choices, columns: int) -> Tensor:
         """Scores of shape (nodes, columns)."""
         later, earlier = self.as_later(nodes), self.as_earlier(nodes)
-        # In training, each block would have a gradient as large as all the nodes.
-        size = max(len(choices.node), 1) if torch.is_grad_enabled() else _BLOCK_PAIRS
-        scores = []
-        for node, other, _, cues in zip(*(column.split(size) for column in choices)):
+
+        def score(node: Tensor, other: Tensor, cues: Tensor) -> Tensor:
             own, query = later.index_select(0, node).chunk(2, dim=1)
             theirs, key = earlier.index_select(0, other).chunk(2, dim=1)
             # The cues are a key too: 줄게 asks for the speaker, and 주세요 for the hearer.
             embedded = self._embed(cues)
             hidden = relu(torch.addcmul(own + theirs + embedded, query, key + embedded))
-            scores.append(self.to_score(relu(self.hidden(hidden)))[:, 0].float())
-        table = torch.full((len(nodes), columns - OWN_CHOICES), IMPOSSIBLE, device=nodes.device)
-        table = table.index_put((choices.node, choices.column - OWN_CHOICES), torch.cat(scores))
-        return torch.cat([self.to_own(nodes).float(), table], dim=1)
+            return self.to_score(relu(self.hidden(hidden)))[:, 0].float()
+
+        scores = by_block(score, choices.node, choices.other, choices.cues, rows=_BLOCK_PAIRS)
+        table = torch.full((len(nodes), columns), IMPOSSIBLE, device=nodes.device)
+        table[:, :OWN_CHOICES] = self.to_own(nodes)
+        return table.index_put_((choices.node, choices.column), scores)
 
     def _embed(self, cues: Tensor) -> Tensor:
         if not torch.is_grad_enabled():
@@ -85,10 +86,13 @@ class Linker(nn.Module):
         for scorer, update in zip(self.scorers[1:], self.updates):
             probabilities = scores[-1].detach().softmax(dim=1)
             entities = _follow_links(nodes.float(), choices, probabilities)
-            inputs = torch.cat([nodes, entities, 4 * probabilities[:, :OWN_CHOICES]], dim=1)
-            nodes = nodes + relu(update(self._drop(inputs)))
+            own = 4 * probabilities[:, :OWN_CHOICES]
+            nodes = by_block(partial(self._updated, update), nodes, entities, own)
             scores.append(scores[-1] + scorer(self._drop(nodes), choices, columns))
         return scores
+
+    def _updated(self, update: nn.Module, nodes: Tensor, entities: Tensor, own: Tensor) -> Tensor:
+        return nodes + relu(update(self._drop(torch.cat([nodes, entities, own], dim=1))))
 
     def _drop(self, inputs: Tensor) -> Tensor:
         return dropout(inputs, self.dropout, self.training)

@@ -1,5 +1,6 @@
 """The layers that read a whole document, and find its mentions by their last tokens."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,13 @@ from torch.nn.functional import relu
 
 from .linear import Linear
 from .recurrent import BiRNN
-from .sequences import dropout
+from .sequences import blocks_of, by_block, dropout
 
 REACH = 20  # the most tokens in a mention
 _FORM_ROWS, _MARK_ROWS, _HASHED_WIDTH = 16381, 2003, 32
 _EDGE_WIDTH = 48
 _ROLES = 5
+_BLOCK_WORDS = 4800
 _IMPOSSIBLE = -1e4
 
 
@@ -27,6 +29,17 @@ class Text(NamedTuple):
     words: Tensor  # (words, 2): the first and the last token
     word_of: Tensor  # (tokens,)
     windows: np.ndarray  # how many words each pass of the BiLSTM reads
+
+    def blocks(self) -> Iterator["Text"]:
+        """Runs of whole windows, so that memory does not grow with a document's length."""
+        for windows, words in blocks_of(self.windows, _BLOCK_WORDS):
+            edges = self.word_of.new_tensor([words.start, words.stop])
+            first, stop = torch.searchsorted(self.word_of, edges).tolist()
+            vectors, forms, marks, word_of = (
+                each[first:stop] for each in (self.vectors, self.forms, self.marks, self.word_of)
+            )
+            own = self.words[words] - first, word_of - words.start, self.windows[windows]
+            yield Text(vectors, forms, marks, *own)
 
 
 class States(NamedTuple):
@@ -74,6 +87,12 @@ class MentionFinder(nn.Module):
         self.token_width, self.dropout = token_width, dropout
 
     def forward(self, text: Text) -> States:
+        if len(text.words) <= _BLOCK_WORDS:
+            return self._read(text)
+        tokens, words, _ = zip(*map(self._read, text.blocks()))
+        return States(torch.cat(tokens), torch.cat(words), text.word_of)
+
+    def _read(self, text: Text) -> States:
         forms = self.forms(text.forms % _FORM_ROWS)
         if self.training:  # so that it learns what to do with unknown words
             forms = forms * (torch.rand_like(forms[:, :1]) >= self.dropout)
@@ -89,12 +108,16 @@ class MentionFinder(nn.Module):
         self, states: States, roles: Tensor, last: Tensor, other: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Each place's vector and scores, from its `last` token and one `other`."""
-        parts = [
-            states.tokens.index_select(0, last),
-            states.tokens.index_select(0, other),
-            states.words.index_select(0, states.word_of[last]),
-        ]
-        places = relu(self.to_place(self._drop(torch.cat(parts, dim=1))) + self.roles(roles))
+
+        def read(roles: Tensor, last: Tensor, other: Tensor) -> Tensor:
+            parts = [
+                states.tokens.index_select(0, last),
+                states.tokens.index_select(0, other),
+                states.words.index_select(0, states.word_of[last]),
+            ]
+            return relu(self.to_place(self._drop(torch.cat(parts, dim=1))) + self.roles(roles))
+
+        places = by_block(read, roles, last, other)
         return places, self.to_scores(places).float()
 
     def read_edges(
@@ -104,8 +127,12 @@ class MentionFinder(nn.Module):
         words = self.edge_word(states.words).index_select(0, states.word_of)
         keys = self.edge_token(states.tokens) + words
         window = last[:, None] - torch.arange(REACH, device=last.device)
-        seen = keys.index_select(0, window.clamp(min=0).flatten()).view(-1, REACH, _EDGE_WIDTH)
-        scores = self.to_edges(relu(seen + self.edge_query(places)[:, None] + self.distances))
+
+        def score(places: Tensor, window: Tensor) -> Tensor:
+            seen = keys.index_select(0, window.clamp(min=0).flatten()).view(-1, REACH, _EDGE_WIDTH)
+            return self.to_edges(relu(seen + self.edge_query(places)[:, None] + self.distances))
+
+        scores = by_block(score, places, window)
         is_outside = (window < earliest[:, None]) | (window > latest[:, None])
         starts = scores[:, :, :-1].float().masked_fill(is_outside[:, :, None], _IMPOSSIBLE)
         return Edges(starts, scores[:, :, -1].float())

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.func import functional_call
 
 from .prepared import prepared_weights
-from .sequences import dropout, offsets_of, take
+from .sequences import blocks_of, dropout, joined, offsets_of, take
 
 _BLOCK_STEPS = 8192  # bounds the kernel's memory
 # The kernel is compiled for each shape, so there are few.
@@ -47,11 +47,8 @@ class BiRNN(nn.Module):
         """inputs: (steps, input_width), where steps is the sum of `lengths`."""
         if not len(self.forwards):
             return inputs
-        block_of = offsets_of(lengths) // _BLOCK_STEPS
-        blocks = np.split(lengths, np.flatnonzero(np.diff(block_of)) + 1)
-        parts = inputs.split([int(block.sum()) for block in blocks])
-        outputs = [self._run(part, _Lanes(block)) for part, block in zip(parts, blocks)]
-        return torch.cat(outputs) if len(outputs) > 1 else outputs[0]
+        blocks = blocks_of(lengths, _BLOCK_STEPS)
+        return joined([self._run(inputs[rows], _Lanes(lengths[own])) for own, rows in blocks])
 
     def _run(self, inputs: Tensor, lanes: "_Lanes") -> Tensor:
         for depth, (forward, backward) in enumerate(zip(self.forwards, self.backwards)):

@@ -1,6 +1,7 @@
 """Sequences laid end to end in one tensor, and their padded form."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
 
 import numpy as np
 import torch
@@ -14,6 +15,44 @@ def as_index(array: np.ndarray, like: Tensor) -> Tensor:
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
     """Where each sequence starts."""
     return np.cumsum(lengths) - lengths
+
+
+def joined(tables: list[Tensor]) -> Tensor:
+    """`torch.cat`, but one table is not copied: it may be a whole book's."""
+    return tables[0] if len(tables) == 1 else torch.cat(tables)
+
+
+def blocks_of(lengths: np.ndarray, rows: int = 4096) -> Iterator[tuple[slice, slice]]:
+    """Runs of whole sequences of about so many rows: which sequences, and which rows."""
+    if lengths.sum() <= rows:
+        yield slice(0, len(lengths)), slice(0, int(lengths.sum()))
+        return
+    starts = np.append(0, np.cumsum(lengths))
+    cuts = np.flatnonzero(np.diff(starts[:-1] // rows)) + 1
+    for first, stop in pairwise([0, *cuts.tolist(), len(lengths)]):
+        yield slice(first, stop), slice(int(starts[first]), int(starts[stop]))
+
+
+def gathered(parts: Iterator[Tensor], rows: int) -> Tensor:
+    """The parts end to end, with no more than one of them in memory beside the whole."""
+    first = next(parts)
+    if len(first) == rows:
+        return first
+    whole, filled = first.new_empty(rows, *first.shape[1:]), 0
+    for part in chain([first], parts):
+        whole[filled : filled + len(part)] = part
+        filled += len(part)
+    return whole
+
+
+def by_block(function: Callable[..., Tensor], *columns: Tensor, rows: int = 2048) -> Tensor:
+    """`function(*columns)`, a few rows at a time. In training, each block would have a gradient as
+    large as all that the function reads, so there is one block.
+    """
+    if torch.is_grad_enabled() or len(columns[0]) <= rows:
+        return function(*columns)
+    blocks = zip(*(column.split(rows) for column in columns))
+    return gathered((function(*block) for block in blocks), len(columns[0]))
 
 
 def padded_rows(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

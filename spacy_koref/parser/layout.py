@@ -36,9 +36,20 @@ class Words:
     last_letters: np.ndarray  # the last token that is no symbol
     lengths: np.ndarray  # words in each sentence or window
 
+    def part(self, sentences: slice, rows: slice) -> tuple["Words", slice]:
+        """These words, counted from the first of their tokens, and those tokens."""
+        tokens = slice(int(self.starts[rows.start]), int(self.ends[rows.stop - 1]))
+        columns = (
+            each[rows] - tokens.start for each in (self.starts, self.ends, self.last_letters)
+        )
+        starts, ends, last_letters = columns
+        return Words(starts, ends, last_letters, self.lengths[sentences]), tokens
+
     @staticmethod
     def join(docs: list["Words"], token_counts: list[int]) -> "Words":
         """The words of several Docs laid end to end."""
+        if len(docs) == 1:
+            return docs[0]
         shift = np.repeat(np.cumsum(token_counts) - token_counts, [len(d.starts) for d in docs])
         return Words(
             np.concatenate([doc.starts for doc in docs]) + shift,

@@ -8,13 +8,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from ..nn.sequences import as_index, length_buckets, offsets_of, padded_rows
+from ..nn.sequences import as_index, blocks_of, joined, length_buckets, offsets_of, padded_rows
 from .decoding import best_trees
 from .gold import ROOT, UNKNOWN
 from .layout import Words
 
 Arcs = tuple[np.ndarray, np.ndarray]  # each word's head in its Doc, and its label
 States = TypeVar("States")
+_BLOCK_WORDS = 4096  # bounds the memory of a long Doc
 
 
 class ArcNetwork(nn.Module, Generic[States]):
@@ -58,17 +59,25 @@ class ArcNetwork(nn.Module, Generic[States]):
 
     def predict(self, vectors: list[Tensor], inputs: list[Words]) -> list[tuple[Words, Arcs]]:
         words = Words.join(inputs, [len(doc) for doc in vectors])
-        states = self.encode(torch.cat(vectors), words)
-        heads = np.empty(len(words.starts), dtype=np.int64)
-        for rows, mask, scores in self._arc_scores(states, words.lengths):
-            trees = best_trees(scores.log_softmax(dim=2).cpu().numpy(), mask.sum(axis=1))
-            heads[rows[mask]] = (trees + rows[:, :1])[mask]
-        labels = self.score_labels(states, heads).argmax(dim=1).cpu().numpy()
+        table = joined(vectors)
+        heads, labels = np.empty((2, len(words.starts)), dtype=np.int64)
+        for sentences, rows in blocks_of(words.lengths, _BLOCK_WORDS):
+            part, tokens = words.part(sentences, rows)
+            heads[rows], labels[rows] = self._parse(table[tokens], part)
+            heads[rows] += rows.start
         counts = np.array([len(doc.starts) for doc in inputs])
         local = heads - np.repeat(offsets_of(counts), counts)
         local[heads == np.arange(len(heads))] = ROOT
         cuts = np.cumsum(counts)[:-1]
         return list(zip(inputs, zip(np.split(local, cuts), np.split(labels, cuts))))
+
+    def _parse(self, tokens: Tensor, words: Words) -> Arcs:
+        states = self.encode(tokens, words)
+        heads = np.empty(len(words.starts), dtype=np.int64)
+        for rows, mask, scores in self._arc_scores(states, words.lengths):
+            trees = best_trees(scores.log_softmax(dim=2).cpu().numpy(), mask.sum(axis=1))
+            heads[rows[mask]] = (trees + rows[:, :1])[mask]
+        return heads, self.score_labels(states, heads).argmax(dim=1).cpu().numpy()
 
     def _arc_scores(
         self, states: States, lengths: np.ndarray

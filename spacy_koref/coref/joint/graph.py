@@ -48,10 +48,12 @@ class Graph:
         self.is_speaker = self.source == len(rows)
         self.pairs = [pair_nodes(nodes) for nodes in self.nodes]
         offsets = offsets_of(np.array([nodes.size for nodes in self.nodes]))
-        self.node = np.concatenate([p.node + offset for p, offset in zip(self.pairs, offsets)])
-        self.other = np.concatenate([p.other + offset for p, offset in zip(self.pairs, offsets)])
+        self.node, self.other, own_cues = self.pairs[0]
+        if len(self.pairs) > 1:  # one Doc's pairs are not copied: it may be a whole book
+            moved = [(p.node + at, p.other + at, p.cues) for p, at in zip(self.pairs, offsets)]
+            self.node, self.other, own_cues = map(np.concatenate, zip(*moved))
         self.column = OWN_CHOICES + np.arange(len(self.node)) - self.node.searchsorted(self.node)
-        cues = np.hstack([np.concatenate([p.cues for p in self.pairs]), self._likeness(meanings)])
+        cues = np.hstack([own_cues, self._likeness(meanings)])
         self.choices = Choices(*map(reading.index, (self.node, self.other, self.column, cues)))
 
     def by_node(self, table: Tensor) -> Tensor:

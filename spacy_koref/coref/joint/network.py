@@ -16,7 +16,7 @@ from ...glue.shim import Precision
 from ...nn.linear import Linear
 from ...nn.linker import NOT_A_REFERENCE, Linker
 from ...nn.mention_finder import MentionFinder
-from ...nn.sequences import take
+from ...nn.sequences import by_block, joined, take
 from ..features.korean.node_pairs import TRAITS, Pairs
 from ..features.korean.nodes import Nodes, Setting
 from .gold import Gold
@@ -124,7 +124,8 @@ class JointNetwork(nn.Module):
         is_required = np.concatenate([each.is_required for each in inputs])
         rows = np.flatnonzero(is_required | (self._likelihood(reading) > _LEAST_LIKELY))
         graph = self._connect(reading, vectors, inputs, rows)
-        choices = self.linker(self(*graph.node_inputs()), graph.choices)[-1].softmax(dim=1)
+        nodes = by_block(self, *graph.node_inputs())
+        choices = self.linker(nodes, graph.choices)[-1].softmax(dim=1)
         links = choices[graph.choices.node, graph.choices.column].cpu().numpy()
         columns = [
             1 - choices[:, NOT_A_REFERENCE],
@@ -162,6 +163,6 @@ class JointNetwork(nn.Module):
     def _connect(
         self, reading: Reading, vectors: list[Tensor], inputs: list[Document], rows: np.ndarray
     ) -> Graph:
-        meanings = torch.cat([each[:, -self.meaning_width :] for each in vectors]).detach()
+        meanings = joined([each[:, -self.meaning_width :] for each in vectors]).detach()
         settings = [each.setting for each in inputs]
         return Graph(reading, settings, rows, meanings, self.main_scope or 0)

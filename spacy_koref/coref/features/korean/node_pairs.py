@@ -12,6 +12,7 @@ from .wording import match_words
 _NEAREST, _SUBJECTS, _OPENING, _FOLLOWING = 22, 8, 3, 6
 _OTHER_SPEAKERS = 3
 _TURN_REACH = 40
+_BLOCK_PAIRS = 32_768  # bounds the memory of a long Doc's cues
 # How many values each cue may take, with room to spare. Saved weights depend on the order.
 PAIR_CUES = {
     "roles": 25,
@@ -82,11 +83,23 @@ def node_traits(nodes: Nodes) -> np.ndarray:
 
 
 def pair_nodes(nodes: Nodes) -> Pairs:
+    around = _speakers_around(nodes)
+    node, other, matches = _choose_pairs(nodes, around)
+    table = np.empty((len(node), len(PAIR_CUES)), dtype=np.int16)
+    for start in range(0, len(node), _BLOCK_PAIRS):
+        rows = slice(start, start + _BLOCK_PAIRS)
+        pairs = nodes, node[rows], other[rows]
+        cues = _place_cues(*pairs, around) | _wording_cues(*pairs) | {"match": matches[rows]}
+        table[rows] = _as_rows(cues, PAIR_CUES)
+    return Pairs(node, other, table)
+
+
+def _choose_pairs(nodes: Nodes, around: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each pair's two nodes, and how their words match."""
     mentions = np.flatnonzero(nodes.is_mention)
     recalled = match_words([nodes.referents[row] for row in mentions.tolist()])
     recalled[:, :2] = mentions[recalled[:, :2]]
     recalled = recalled[np.argsort(recalled[:, 2], kind="stable")]  # the strongest match stays
-    around = _speakers_around(nodes)
     node, other = _nearby(nodes, around)
     keys = np.concatenate([recalled[:, 0] * nodes.size + recalled[:, 1], node * nodes.size + other])
     keys, first = np.unique(keys, return_index=True)
@@ -95,9 +108,7 @@ def pair_nodes(nodes: Nodes) -> Pairs:
     # A quotation is the antecedent only of what is quoted, and is not spoken by its own words.
     is_kept = ~nodes.is_quotation[other] | nodes.is_quotation[node] | nodes.is_quoted[node]
     is_kept &= (other < node) | (nodes.start[other] >= nodes.end[node])
-    node, other = node[is_kept], other[is_kept]
-    cues = _place_cues(nodes, node, other, around) | _wording_cues(nodes, node, other)
-    return Pairs(node, other, _as_rows(cues | {"match": matches[is_kept]}, PAIR_CUES))
+    return node[is_kept], other[is_kept], matches[is_kept]
 
 
 def _as_rows(columns: dict[str, np.ndarray], sizes: dict[str, int]) -> np.ndarray:

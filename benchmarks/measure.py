@@ -15,15 +15,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 SENTENCE = "김민준은 부산에서 태어났다."
 # How many words each timing reads.
-WORDS = {"warm-up": 2000, "round": 6000, "pool": 40_000, "1x": 3000, "10x": 30_000}
+WORDS = {"warm-up": 2000, "round": 6000, "pool": 20_000, "1x": 3000, "10x": 30_000}
 ROUNDS, SENTENCES, BATCH = 5, 200, 8
 STARTS = 3
+LARGE = "large"
 loaded: dict[
     str, Any
 ] = {}  # the system of this process: "call", "pipe", and "nlp" unless it is Kiwi
@@ -124,8 +126,9 @@ def kiwi_pipe(texts: list[str], n_process: int = 1, batch_size: int = 1) -> Iter
         raise RuntimeError("A process of Kiwi's failed, so its time means nothing.")
 
 
-def start(pipeline: str | None, exclude: list[str]) -> float:
+def start(pipeline: str | None, exclude: list[str], library: str | None) -> float:
     """Load this process's system, and give the seconds to its first result."""
+    sys.path[:0] = [library] if library else []
     began = time.perf_counter()
     if pipeline is None:
         from kiwipiepy import Kiwi
@@ -135,17 +138,26 @@ def start(pipeline: str | None, exclude: list[str]) -> float:
     else:
         import spacy
 
-        nlp = spacy.load(pipeline, exclude=exclude)
+        if pipeline == LARGE:
+            nlp = import_module("spacy_koref").load(size=LARGE, exclude=exclude)
+        else:
+            nlp = spacy.load(pipeline, exclude=exclude)
         loaded.update(call=nlp, pipe=nlp.pipe, nlp=nlp)
     loaded["call"](SENTENCE)
     return time.perf_counter() - began
 
 
 class System:
-    """A pipeline, or Kiwi if there is none, in a process of its own."""
+    """A pipeline, or Kiwi if there is none, in a process of its own.
 
-    def __init__(self, pipeline: str | None, exclude: list[str], *, scored: bool) -> None:
-        self.pipeline, self.exclude, self.scored = pipeline, exclude, scored
+    library: a folder with another release of spacy_koref to run it with.
+    """
+
+    def __init__(
+        self, pipeline: str | None, exclude: list[str], *, scored: bool, library: str | None = None
+    ) -> None:
+        self.pipeline, self.exclude, self.scored, self.library = pipeline, exclude, scored, library
+        self.is_pooled = pipeline != LARGE and library is None
         self.figures: dict[str, Any] = {}
         self.running = ExitStack()
 
@@ -153,7 +165,7 @@ class System:
         self.running.close()
         process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
         self.process = self.running.enter_context(process)
-        return self.ask(start, self.pipeline, self.exclude)
+        return self.ask(start, self.pipeline, self.exclude, self.library)
 
     def ask(self, function: Callable[..., Any], *arguments: Any) -> Any:
         return self.process.submit(function, *arguments).result()
@@ -177,10 +189,11 @@ def measure(systems: list[System], texts: dict[str, Any], downloads: Path) -> No
         system.figures["memory"] = system.ask(peak_megabytes)
     for system, rounds in in_turns(systems, words_a_second, [texts["warm-up"], *texts["rounds"]]):
         system.figures["words"] = median(rounds[1:])
-    for system, rounds in in_turns(systems, two_and_one, texts["pools"]):
         if system.pipeline:
             share = system.ask(sentences_a_word, texts["rounds"][0])
             system.figures["sentences"] = round(system.figures["words"] * share)
+    pooled = [system for system in systems if system.is_pooled]
+    for system, rounds in in_turns(pooled, two_and_one, texts["pools"]):
         ranked = sorted(rounds, key=lambda pool: pool["two"] / pool["one"])
         system.figures |= ranked[ROUNDS // 2]
         system.figures["gains"] = [round(pool["two"] / pool["one"], 2) for pool in rounds]
@@ -195,18 +208,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("downloads", type=Path, help="holds kowiki, klue-ner and klue-dp")
     parser.add_argument("stock", help="the stock pipeline's folder")
+    parser.add_argument("release", help="a folder in which release 0.1.0 is installed")
     parser.add_argument("results", type=Path, help="the JSON file to write")
     parser.add_argument("--pipeline", default="spacy_koref")
     parser.add_argument("--scale", type=float, default=1.0, help="read this share of the text")
     args = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"
     texts = choose_texts(args.downloads / "kowiki/articles.txt.gz", args.scale)
+    release = os.path.abspath(args.release)
     systems = {
         "Kiwi alone": System(None, [], scored=False),
         "stock spaCy: parser, NER": System(args.stock, [], scored=True),
         "ours: parser, NER": System(args.pipeline, ["mentions", "coref", "amr"], scored=True),
         "ours, with coreference": System(args.pipeline, ["amr"], scored=True),
         "ours, with AMR too": System(args.pipeline, [], scored=False),
+        "large, with coreference": System(LARGE, ["amr"], scored=True),
+        "0.1.0, with coreference": System("spacy_koref", ["amr"], scored=False, library=release),
+        "0.1.0, with AMR too": System("spacy_koref", [], scored=False, library=release),
     }
     measure(list(systems.values()), texts, args.downloads)
     results = {name: system.figures for name, system in systems.items()}

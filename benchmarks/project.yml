@@ -1,12 +1,14 @@
-title: "Accuracy, speed and memory beside stock spaCy and Kiwi alone"
+title: "Accuracy, speed and memory beside stock spaCy, Kiwi alone and the first release"
 description: >
   `spacy project run all` trains stock spaCy on the bundle's data, measures every system in one run,
-  and writes results.json, the tables of docs/results.md and the README's chart. It needs matplotlib,
-  Linux or macOS, two idle cores and 8 GB of memory. Set KOREF_CORPORA to use a local copy of the corpora.
+  and writes results.json, the tables of docs/results.md and the README's chart. It needs the extra
+  `projects`, a clone with its history, Linux or macOS, two idle cores and 16 GB of memory.
+  Set KOREF_CORPORA to use a local copy of the corpora.
 
 vars:
   pipeline: "spacy_koref"
   downloads: "../assets/downloads"
+  release: "191c27a"
   stock_ner_steps: 6000
   stock_parser_steps: 2500
 
@@ -15,6 +17,7 @@ workflows:
     - check
     - fetch
     - train-stock
+    - install-release
     - measure
     - report
 
@@ -22,7 +25,7 @@ commands:
   - name: check
     help: "Check that the packages which later steps need are installed"
     script:
-      - "python ../projects/check.py matplotlib"
+      - "python ../projects/check.py matplotlib spacy-transformers"
 
   - name: fetch
     help: "Download the corpora at their pinned commits"
@@ -42,10 +45,20 @@ commands:
     outputs:
       - "training/stock"
 
+  - name: install-release
+    help: "Install the first release into a folder of its own"
+    script:
+      - "git -C .. archive --output benchmarks/training/release.tar ${vars.release}"
+      - "python -m pip install --quiet --no-deps --upgrade --target training/release training/release.tar"
+    outputs:
+      - "training/release"
+
   - name: measure
     help: "Measure each system in a process of its own"
     script:
-      - "python measure.py ${vars.downloads} training/stock results.json --pipeline ${vars.pipeline}"
+      - >-
+        python measure.py ${vars.downloads} training/stock training/release results.json
+        --pipeline ${vars.pipeline}
     no_skip: true
 
   - name: report

@@ -35,17 +35,17 @@ def draw_chart(results: Results, path: Path) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(8, 3), layout="constrained")
+    figure = Figure(figsize=(8, 3.3), layout="constrained")
     scored = {name: row for name, row in results.items() if "ents_f" in row}
     alone = results["Kiwi alone"]["words"]
     for axes, (key, title) in zip(figure.subplots(1, 2), ACCURACY.items()):
-        for (name, row), marker, colour in zip(scored.items(), "soD", ["0.45", "C0", "C1"]):
+        for (name, row), marker, colour in zip(scored.items(), "soD^", ["0.45", "C0", "C1", "C2"]):
             axes.scatter(row["words"], row[key], marker=marker, color=colour, s=50, label=name)
         axes.axvline(alone, color="0.45", linestyle=":", label="Kiwi alone")
         axes.set(title=title, xlabel="words a second, one core", xlim=(0, 1.08 * alone))
         axes.margins(y=0.2)
         axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}):
         figure.savefig(path, metadata={"Date": None})
 

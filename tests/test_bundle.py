@@ -9,6 +9,10 @@ import srsly
 from spacy.matcher import DependencyMatcher
 from spacy.tokens import DocBin
 
+from spacy_koref.coref.features.korean import node_pairs
+from spacy_koref.nn import mention_finder, sequences
+from spacy_koref.parser import network
+
 TEXT = "김민준은 부산에서 태어났다. 그는 의사다."
 AWKWARD = {
     "empty": "",
@@ -71,6 +75,23 @@ def test_processes_and_threads(bundle):
         assert [annotation(doc) for doc in threads.map(bundle, texts)] == expected
 
 
+def test_a_long_doc_is_read_in_blocks_that_change_nothing(monkeypatch):
+    names = ("tok2vec", "parser", "ner", "mentions", "coref")
+    exact = {f"components.{name}.model.precision": "float32" for name in names}
+    nlp = spacy.load("spacy_koref", exclude=["amr"], config=exact)
+    text = "\n".join([TEXT, "박서연 교수는 “저는 바쁩니다”라고 말했다. 곧 서울로 돌아갔다."] * 60)
+    whole = nlp(text)
+    monkeypatch.setattr(sequences.blocks_of, "__defaults__", (200,))
+    monkeypatch.setattr(sequences.by_block, "__kwdefaults__", {"rows": 50})
+    for module, name in [
+        (network, "_BLOCK_WORDS"),
+        (mention_finder, "_BLOCK_WORDS"),
+        (node_pairs, "_BLOCK_PAIRS"),
+    ]:
+        monkeypatch.setattr(module, name, 150)
+    assert annotation(nlp(text)) == annotation(whole) and whole._.dropped_subjects
+
+
 def test_load_options():
     config = {"components": {"coref": {"singletons": True}}}
     nlp = spacy.load("spacy_koref", exclude=["amr"], config=config)
@@ -87,6 +108,6 @@ def test_entities_set_before_the_tagger_are_kept():
 def test_it_is_small_and_records_what_it_trained_on(bundle):
     assert sum(path.stat().st_size for path in bundle.path.rglob("*")) < 40e6
     trained_on = srsly.read_gzip_json(bundle.path / "training_ids.json.gz")
-    assert all(
-        trained_on[name] for name in ("klue-ner", "klue-dp", "ecmt", "koconovel", "korean-amr")
-    )
+    corpora = ("klue-ner", "klue-dp", "ecmt", "koconovel", "modern", "korean-amr")
+    assert all(trained_on[name] for name in corpora)
+    assert not [id for id in trained_on["modern"] if "-test-" in id]

@@ -41,6 +41,7 @@ SPACY_ENCODER = {
 }
 CHARACTER_ENCODER = {"@architectures": "spacy_koref.CharacterEncoder.v1", "pretrained": False}
 LISTENER = {"@architectures": "spacy.Tok2VecListener.v1", "width": 48}
+COLUMN_LISTENER = {"@architectures": "spacy_koref.ColumnListener.v1", "columns": [[0, 8], [24, 48]]}
 NER = ("koref_ner", "klue-ner", "klue-ner/train.tsv", "ents_f")
 SEJONG = ("koref_parser", "klue-dp", "klue-dp/train.tsv", "dep_las")
 UD = ("koref_parser", "conllu", "ud-korean-gsd/train.conllu", "dep_las")
@@ -50,17 +51,24 @@ PAIRS = ("koref_mention_pair", *COREF[1:])
 AMR = ("koref_amr", "penman", "korean-amr/train.txt", "smatch_f")
 RESOLVERS = (COREF[0], PAIRS[0])
 LISTED = {"candidates": ["mentions"]}
+MEMBERS = [
+    {"columns": [[0, 32]], "width": 48, "dropout": 0.0},
+    {"columns": [[0, 8], [24, 48]], "weight": 2, "width": 32, "dropout": 0.0},
+]
 CASES = {  # task, architecture, its settings, the component's settings
     "ner": (NER, "LSTMCRF", {"width": 32}, {}),
     "ner-listener": (NER, "LSTMCRF", {"depth": 0, "tok2vec": LISTENER}, {}),
     "ner-spacy-encoder": (NER, "LSTMCRF", {"width": 32, "tok2vec": SPACY_ENCODER}, {}),
     "ner-no-crf-characters": (NER, "LSTMCRF", {"crf": False, "tok2vec": CHARACTER_ENCODER}, {}),
     "ner-patterns": (NER, "LSTMCRF", {"width": 32, "pattern_rows": 4099}, {}),
+    "ner-ensemble": (NER, "LSTMCRFEnsemble", {"members": MEMBERS}, {}),
+    "ner-some-columns": (NER, "LSTMCRF", {"width": 32, "tok2vec": COLUMN_LISTENER}, {}),
     "ner-stack-lstm": (NER, "StackLSTM", {"depth": 1}, {}),
     "pointer-Dp0-concat": (SEJONG, "PointerParser", {"position": "Dp0", "score": "concat"}, {}),
     "pointer-Dp1-concat3": (SEJONG, "PointerParser", {"score": "concat3"}, {}),
     "pointer-ud": (UD, "PointerParser", {}, {"unit": "word"}),
     "biaffine-ud": (UD, "BiaffineParser", {}, {"unit": "word"}),
+    "biaffine-ensemble": (SEJONG, "BiaffineEnsemble", {"members": MEMBERS}, {}),
     "mentions": (MENTIONS, "BracketTagger", {}, {}),
     "mentions-by-head": (MENTIONS, "HeadTagger", {"depth": 1}, {}),
     "coref-joint": (COREF, "JointResolver", {"depth": 1, "pair_width": 32}, LISTED),
@@ -93,12 +101,11 @@ def make_pipeline(case):
     model = {
         "@architectures": f"spacy_koref.{architecture}.v1",
         "tok2vec": ENCODER,
-        "width": 48,
-        "dropout": 0.0,
+        **({} if "members" in model else {"width": 48, "dropout": 0.0}),
         "precision": "float32",
         **model,
     }
-    if model["tok2vec"] is LISTENER:
+    if model["tok2vec"] in (LISTENER, COLUMN_LISTENER):
         nlp.add_pipe("tok2vec", config={"model": ENCODER})
     if factory in RESOLVERS:
         nlp.add_pipe("test_nouns_as_mentions")

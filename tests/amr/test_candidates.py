@@ -51,3 +51,9 @@ def test_a_particle_is_a_candidate_only_if_the_lexicon_has_read_it(sentence):
     readings = readings_of(sentence, tables)
     assert readings["를", "and"][2] == pytest.approx(1 / 2.5)
     assert not readings["서울", "서울"].any()
+
+
+def test_a_known_stem_is_found_past_where_any_rule_would_stop(sentence):
+    tables = learn_lexicon([], [])
+    tables["readings"]["직원은'나는"] = {"and": 1}
+    assert ("직원은'나는", "and") in readings_of(sentence, tables)

@@ -15,6 +15,8 @@ ENCODER = {
     "word_dropout": 0.0,
     "precision": "float32",
 }
+SMALL = {"width": 16, "dropout": 0.0}
+MEMBERS = [{"columns": [[0, 32]], **SMALL}, {"columns": [[8, 32]], **SMALL}]
 PEOPLE = {"Ann Lee met Bob": [(0, 7, "PS"), (12, 15, "PS")], "Bob left": [(0, 3, "PS")]}
 FOODS = {"Bob ate rice cake": [(0, 3, "PS"), (8, 17, "FOOD")]}
 
@@ -23,7 +25,7 @@ def make_pipeline(architecture, **settings):
     fix_random_seed(0)
     nlp = spacy.blank("en")
     model = {"@architectures": f"spacy_koref.{architecture}.v1", "tok2vec": ENCODER}
-    model |= {"width": 16, "dropout": 0.0, "precision": "float32", **settings}
+    model |= {"precision": "float32", **settings, **({} if "members" in settings else SMALL)}
     return nlp, nlp.add_pipe("koref_ner", config={"model": model})
 
 
@@ -37,7 +39,12 @@ def found(nlp, texts):
 
 @pytest.mark.parametrize(
     ("architecture", "settings"),
-    [("LSTMCRF", {}), ("LSTMCRF", {"pattern_rows": 997}), ("StackLSTM", {})],
+    [
+        ("LSTMCRF", {}),
+        ("LSTMCRF", {"pattern_rows": 997}),
+        ("StackLSTM", {}),
+        ("LSTMCRFEnsemble", {"members": MEMBERS}),
+    ],
 )
 def test_a_trained_tagger_takes_a_new_label(architecture, settings, tmp_path):
     nlp, tagger = make_pipeline(architecture, **settings)

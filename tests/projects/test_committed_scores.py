@@ -28,5 +28,8 @@ def test_a_page_shows_them(command, page, repository, run_line, capsys, monkeypa
 
 def test_the_coreference_page_shows_the_ablations(repository):
     results = json.loads((repository / "projects/korean/ablations.json").read_text("utf8"))
-    rows = [f"| {k} | {v['ecmt']} | {v['koconovel']} |" for k, v in results["conll_f1"].items()]
+    rows = [
+        f"| {name} | {' | '.join(f'{figure:,}' for figure in figures.values())} |"
+        for name, figures in results["scores"].items()
+    ]
     assert rows and "\n".join(rows) in (repository / "docs/coreference.md").read_text("utf8")

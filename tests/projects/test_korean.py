@@ -1,12 +1,16 @@
 """The bundle's project and the configs, on the small samples."""
 
 import json
+import pickle
 import shlex
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
+import penman
 import pytest
 import spacy
 import torch
@@ -15,6 +19,8 @@ from spacy.cli.train import train
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
+import spacy_koref
+from spacy_koref import cli
 from spacy_koref.glue.model import get_shim
 from spacy_koref.large import load_large
 
@@ -73,6 +79,53 @@ def test_run_large_gives_a_scored_pipeline_that_holds_the_default_members(projec
         torch.testing.assert_close(ours.members[0].state_dict(), theirs.state_dict())
     scores = json.loads((project / "training/scores_large.json").read_text())
     assert scores["klue-dp"]["dep_uas"] > 40
+
+
+@pytest.fixture
+def large(project, monkeypatch):
+    """`spacy_koref.load`, with the project's pipelines in place of the bundled ones."""
+    monkeypatch.setattr(spacy_koref, "_BUNDLE", project / "training/bundle")
+    monkeypatch.setattr(spacy_koref, "_LARGE", project / "training/large")
+    return partial(spacy_koref.load, size="large")
+
+
+def analysis(doc):
+    groups = {key: [(s.start, s.end) for s in group] for key, group in doc.spans.items()}
+    return [(t.head.i, t.dep_, t.ent_type_) for t in doc], groups, [s._.amr for s in doc.sents]
+
+
+def test_the_large_pipeline_keeps_the_promises_of_the_default(large, tmp_path):
+    places = ("tok2vec.model", "tok2vec.model.beside", "parser.model", "ner.model")
+    exact = {
+        f"components.{p}.precision": "float32" for p in (*places, "mentions.model", "coref.model")
+    }
+    nlp = large(config=exact)
+    texts = ["김민준은 부산에서 태어났다. 그는 의사다.", "", " \n", "그는 의사다. " * 150]
+    expected = [analysis(nlp(text)) for text in texts]
+    assert [*map(analysis, nlp.pipe(texts))] == expected
+    assert [*map(analysis, nlp.pipe(texts, n_process=2, batch_size=2))] == expected
+    with ThreadPoolExecutor(2) as threads:
+        assert [*map(analysis, threads.map(nlp, texts))] == expected
+    nlp.to_disk(tmp_path)
+    for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
+        assert [*map(analysis, copy.pipe(texts))] == expected
+
+
+def test_the_large_pipeline_takes_a_folder_and_the_options_of_spacy(large, deep, tmp_path):
+    shutil.copytree(deep, tmp_path / "moved")
+    config = {"components": {"coref": {"threshold": 0.9}}}
+    nlp = large(base=tmp_path / "moved", exclude="amr", disable=["mentions"], config=config)
+    assert nlp.pipe_names == ["tok2vec", "parser", "ner", "coref"]
+    assert nlp.get_pipe("coref").threshold == 0.9
+    assert nlp.config["components"]["tok2vec"]["model"]["name"] == str(tmp_path / "moved")
+
+
+def test_the_command_takes_a_size(large, capsys):
+    text = "김민준은 부산에서 태어났다. 그는 의사다."
+    assert cli.main(["analyze", text, "--size", "large", "--format", "penman"]) == 0
+    printed = capsys.readouterr()
+    graphs = [penman.decode(sentence._.amr) for sentence in large()(text).sents]
+    assert [*penman.iterdecode(printed.out)] == graphs and not printed.err
 
 
 def test_a_large_pipeline_refuses_another_default(project, repository):

@@ -14,7 +14,7 @@ NEEDS = {
     "projects/dialogue": ["spacy-transformers"],
     "projects/parsing": ["spacy-transformers"],
     "projects/transformer_coref": ["spacy-transformers"],
-    "benchmarks": ["matplotlib"],
+    "benchmarks": ["matplotlib", "spacy-transformers"],
 }
 
 

@@ -30,7 +30,9 @@ def test_python_names():
 
 
 def test_attributes(bundle):
-    doc = bundle("박서연은 서울에 산다. 그녀는 화가다.")
+    doc = bundle(
+        '김민준 대표는 공장을 찾았다. 그는 "저는 바쁩니다"라고 말했다. 곧 서울로 돌아갔다.'
+    )
     for owner, names in rows("Attributes"):
         found = eval(owner, {"nlp": bundle, "doc": doc, "span": next(doc.sents)})
         assert [name for name in names if not hasattr(found, name)] == []

@@ -15,7 +15,7 @@ from thinc.api import Adam
 
 import spacy_koref
 from spacy_koref.corpora import FORMATS
-from spacy_koref.encoders import transformer_base
+from spacy_koref.encoders import transformer_base, transformer_pieces
 from spacy_koref.encoders.transformer import build_transformer_encoder
 from spacy_koref.encoders.transformer_layers import SEPARABLE_MODELS
 from spacy_koref.glue import shim
@@ -267,3 +267,11 @@ def test_what_is_missing_is_named(tiny, tmp_path, docs, monkeypatch):
     monkeypatch.setattr(transformer_base, "find_spec", lambda name: None)
     with pytest.raises(ImportError, match=r"spacy_koref\[transformers\]"):
         build_transformer_encoder(tiny)
+
+
+def test_a_long_doc_is_encoded_in_blocks_that_change_nothing(tiny, docs, monkeypatch):
+    encoder = make(tiny, docs, trained_layers=0, width=None)
+    whole = encoder.predict(docs)
+    assert whole[0].shape[1] == encoder.get_dim("nO") == 16 + 96
+    monkeypatch.setattr(transformer_pieces, "_BLOCK_TOKENS", 7)
+    assert_same(encoder.predict(docs), whole, 0.01)

@@ -208,7 +208,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("downloads", type=Path, help="holds kowiki, klue-ner and klue-dp")
     parser.add_argument("stock", help="the stock pipeline's folder")
-    parser.add_argument("release", help="a folder in which release 0.1.0 is installed")
+    parser.add_argument("release", help="a folder in which the first release is installed")
     parser.add_argument("results", type=Path, help="the JSON file to write")
     parser.add_argument("--pipeline", default="spacy_koref")
     parser.add_argument("--scale", type=float, default=1.0, help="read this share of the text")
@@ -223,8 +223,10 @@ def main() -> None:
         "ours, with coreference": System(args.pipeline, ["amr"], scored=True),
         "ours, with AMR too": System(args.pipeline, [], scored=False),
         "large, with coreference": System(LARGE, ["amr"], scored=True),
-        "0.1.0, with coreference": System("spacy_koref", ["amr"], scored=False, library=release),
-        "0.1.0, with AMR too": System("spacy_koref", [], scored=False, library=release),
+        "first release, with coreference": System(
+            "spacy_koref", ["amr"], scored=False, library=release
+        ),
+        "first release, with AMR too": System("spacy_koref", [], scored=False, library=release),
     }
     measure(list(systems.values()), texts, args.downloads)
     results = {name: system.figures for name, system in systems.items()}

@@ -105,9 +105,11 @@ def test_entities_set_before_the_tagger_are_kept():
     assert [(e.text, e.label_) for e in nlp(TEXT).ents] == [("김민준", "PS"), ("부산", "CITY")]
 
 
-def test_it_is_small_and_records_what_it_trained_on(bundle):
+def test_it_is_small_and_records_what_it_trained_on(bundle, repository):
     assert sum(path.stat().st_size for path in bundle.path.rglob("*")) < 40e6
     trained_on = srsly.read_gzip_json(bundle.path / "training_ids.json.gz")
     corpora = ("klue-ner", "klue-dp", "ecmt", "koconovel", "modern", "korean-amr")
     assert all(trained_on[name] for name in corpora)
-    assert not [id for id in trained_on["modern"] if "-test-" in id]
+    held_out = (repository / "assets/modern").glob("[dt]e*/*.jsonl")
+    ids = {record["id"] for path in held_out for record in srsly.read_jsonl(path)}
+    assert len(ids) == 230 and ids.isdisjoint(trained_on["modern"])

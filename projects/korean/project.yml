@@ -345,6 +345,12 @@ commands:
         python scripts/install.py training/large training/scores_large.json
         ../../spacy_koref/pretrained --name large
 
+  - name: teach
+    help: "Measure what the installed default pipeline gains from the large one's labels"
+    script:
+      - "python -m spacy_koref.corpora.fetch ../sources.json ${vars.downloads} kowiki"
+      - "python scripts/teach.py corpus ${vars.downloads}/kowiki/articles.txt.gz teaching.json"
+
   - name: ablate
     help: "Train the resolver on parts of the corpus, and with each of its parts left out"
     script:

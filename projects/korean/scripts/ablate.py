@@ -2,7 +2,7 @@
 
 import argparse
 import random
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,6 +34,13 @@ VARIANTS = {
     "a ninth, one round": Variant(1 / 9, {"components.coref.model.rounds": 1}),
     "a ninth, our corpus alone": Variant(1 / 9, has_other_corpora=False),
 }
+
+
+def analysed(nlp: Language, examples: list[Example]) -> list[Example]:
+    """The same examples, once the encoder, the parser and the entity tagger have read them."""
+    for name in BASE:
+        deque(nlp.get_pipe(name).pipe(example.predicted for example in examples), maxlen=0)
+    return examples
 
 
 def train(nlp: Language, config: Any, examples: list[Example], epochs: int) -> Any:
@@ -79,10 +86,10 @@ def main() -> None:
     parser.add_argument("--variants", nargs="*", choices=VARIANTS, default=list(VARIANTS))
     args = parser.parse_args()
     nlp = spacy.load(args.base, enable=BASE)
-    everything, dev = (
-        list(create_corpus(args.corpus / split, annotate=BASE)(nlp)) for split in ("train", "dev")
-    )
+    everything, dev = (list(create_corpus(args.corpus / split)(nlp)) for split in ("train", "dev"))
     random.Random(0).shuffle(everything)
+    largest = max(VARIANTS[name].share for name in args.variants)
+    analysed(nlp, everything[: round(largest * len(everything))] + dev)
     results = {}
     for name in args.variants:
         share, settings, has_other_corpora = VARIANTS[name]

@@ -31,7 +31,7 @@ def prepared_weights(layer: nn.Module, prepare: Callable[..., list[Tensor]]) -> 
     dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
     stamp = dtype, [(weight.data_ptr(), weight._version) for weight in weights]
     if (kept := _kept.get(layer)) is None or kept.stamp != stamp:
-        ready = [part.detach().to(dtype or part.dtype) for part in prepare(*weights)]
+        ready = prepare(*(weight.detach().to(dtype or weight.dtype) for weight in weights))
         # Holding the weights keeps new ones from being given their addresses.
         kept = _kept[layer] = _Kept(stamp, [weight.detach() for weight in weights], ready)
     return kept.ready

@@ -6,6 +6,7 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, embedding_bag
 
+from ...nn.linear import Linear
 from ...nn.sequences import as_index, dropout, offsets_of, take
 from ..embedding import UNKNOWN
 from .candidates import EVIDENCE_WIDTH, RULES
@@ -48,19 +49,17 @@ class ConceptScorer(nn.Module):
 
     def __init__(self, inventory: Inventory, input_width: int, width: int, dropout: float) -> None:
         super().__init__()
-        self.edges = nn.Linear(input_width, 3 * width)
+        self.edges = Linear(input_width, 3 * width)
         self.features = nn.EmbeddingBag(
             len(inventory.run_features), width, mode="sum", padding_idx=UNKNOWN
         )
         nn.init.normal_(self.features.weight, std=0.1)
-        self.by_rule = nn.Linear(width, len(RULES))
-        self.trust = nn.Linear(width, EVIDENCE_WIDTH)
-        self.evidence = nn.Sequential(
-            nn.Linear(EVIDENCE_WIDTH, 32), nn.ReLU(), nn.Linear(32, len(RULES))
-        )
-        self.names = nn.Linear(width, len(inventory.types) + len(WIKI_CHOICES))
+        self.by_rule = Linear(width, len(RULES))
+        self.trust = Linear(width, EVIDENCE_WIDTH)
+        self.evidence = nn.Sequential(Linear(EVIDENCE_WIDTH, 32), nn.ReLU(), Linear(32, len(RULES)))
+        self.names = Linear(width, len(inventory.types) + len(WIKI_CHOICES))
         self.implied = nn.Sequential(
-            nn.Linear(input_width, width), nn.ReLU(), nn.Linear(width, len(inventory.implied))
+            Linear(input_width, width), nn.ReLU(), Linear(width, len(inventory.implied))
         )
         nn.init.constant_(self.implied.get_parameter("2.bias"), -6.0)
         self.dropout = dropout

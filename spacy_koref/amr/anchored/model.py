@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from ...glue.model import TaskModel, Tok2Vec
 from ...glue.shim import Precision
+from ...nn.linear import Linear
 from ...nn.recurrent import BiRNN
 from ...nn.sequences import dropout, offsets_of
 from ..embedding import TokenEmbedding
@@ -75,7 +76,7 @@ class Member(nn.Module):
         self.embedding = TokenEmbedding(
             inventory.token_features, _FEATURE_WIDTH, dropout=dropout / 2
         )
-        self.mix = nn.Linear(input_width + _FEATURE_WIDTH, width)
+        self.mix = Linear(input_width + _FEATURE_WIDTH, width)
         self.norm = nn.LayerNorm(width)
         self.context = BiRNN(width, width, depth=depth, dropout=dropout)
         self.concepts = ConceptScorer(inventory, width, hidden_width, dropout)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from ...nn.linear import Linear
 from ...nn.recurrent import BiRNN
 from ...nn.sequences import as_index, dropout, offsets_of, take
 from ..embedding import UNKNOWN
@@ -62,11 +63,11 @@ class RelationScorer(nn.Module):
         self.pairs = nn.EmbeddingBag(pair_feature_count(len(inventory.deps)), width, mode="sum")
         nn.init.normal_(self.features.weight, std=0.3)
         nn.init.normal_(self.pairs.weight, std=0.1)
-        self.node = nn.Linear(3 * input_width + _NODE_FEATURE_WIDTH, input_width)
+        self.node = Linear(3 * input_width + _NODE_FEATURE_WIDTH, input_width)
         self.context = BiRNN(input_width, input_width, dropout=dropout)
-        self.sides = nn.Linear(input_width + _NODE_FEATURE_WIDTH, 4 * width)
-        self.arcs = nn.Linear(width, 2)
-        self.roles = nn.Linear(width, len(inventory.roles))
+        self.sides = Linear(input_width + _NODE_FEATURE_WIDTH, 4 * width)
+        self.arcs = Linear(width, 2)
+        self.roles = Linear(width, len(inventory.roles))
         self.dropout = dropout
 
     def forward(self, states: Tensor, batch: NodeBatch) -> RelationScores:

@@ -254,3 +254,14 @@ def test_text_is_not_a_doc():
 )
 def test_from_raw_text(bundle, text, wanted):
     assert spacy_koref.rewrite(bundle(text)).sentences[1] == wanted
+
+
+def test_a_place_in_a_longer_name_is_no_short_form_of_it(korean):
+    doc = annotate(korean, "[1 *한빛군 솔내면*]이 잠겼다. [1 한빛군]은 사과했다.", label="LC")
+    county = doc._.coref_clusters[0][1]
+    doc.ents = [*doc.ents, Span(doc, county.start, county.end, "LC")]
+    assert rewrite(doc).text == doc.text
+
+
+def test_such_a_person_is_not_named(korean):
+    assert after(korean, "*김민준* 선생님", "[1 이런 분]이 필요하다.") == "이런 분이 필요하다."

@@ -9,7 +9,9 @@ from spacy.training import Example
 
 from ...annotation import FULL_SCOPE, LINKS_ONLY, get_scope, has_coreference
 from ...encoders.discourse import BY_HEAD, exact_places
+from ...korean.reference.lexicon import PLACE_PRONOUNS
 from ...korean.reference.places import Places, Role, survey
+from ...korean.tokens.morphemes import Morphemes
 from ..candidates import check_requirements, listed_mentions
 from ..component import CoreferenceResolver
 from ..features.korean.nodes import Setting
@@ -19,6 +21,7 @@ from .gold import Gold, read_gold
 from .network import Document, Resolution
 from .writing import write_entities, write_nothing
 
+_PLACE_REACH = 60  # tokens
 # Training prepares an example once, and again only if the components before us answer otherwise.
 _prepared: WeakKeyDictionary[Doc, tuple[int, tuple[Document, Gold] | None]] = WeakKeyDictionary()
 
@@ -54,6 +57,7 @@ class JointResolver(CoreferenceResolver):
         tokens, is_plain = setting.tokens, places.role == Role.MENTION
         needed = [i + 1 for i in range(len(doc)) if is_participant(tokens, i)]
         needed += [end for end in tokens.entity_starts if tokens.entity_labels[end - 1] == "PS"]
+        needed += _places_pointed_at(tokens)
         if self.singletons or not self.filter_mentions:
             needed += [end for _, end in listed] + [*tokens.entity_starts]
         # Whether 민수와 영희 is a mention shows only later, in a 그들.
@@ -98,3 +102,15 @@ class JointResolver(CoreferenceResolver):
         ends_entity = np.isin(nodes.end, [entity.end for entity in doc.ents])
         is_likely = (found.is_mention >= 0.5) | ends_entity | (not self.filter_mentions)
         return np.flatnonzero(is_likely & (nodes.role == Role.MENTION)).tolist()
+
+
+def _places_pointed_at(tokens: Morphemes) -> list[int]:
+    """The ends of place names before a 그곳. Most never recur, so the finder would prune them."""
+    pronouns = (i for i, tag in enumerate(tokens.tags) if tag == "NP")
+    return [
+        end
+        for at in pronouns
+        if tokens.words(at, at + 1)[0] in PLACE_PRONOUNS
+        for end in range(max(at - _PLACE_REACH, 0) + 1, at + 1)
+        if end in tokens.entity_starts and tokens.entity_labels[end - 1] in ("LC", "OG")
+    ]

@@ -5,6 +5,8 @@ from ..wordlist import words
 
 # They point back, and say nothing that the name does not: 이 회사, 같은 법.
 POINTERS = words("이 그 저 해당 동 본 위 이번 같은")
+# They mean anyone of that kind: 이런 분.
+LIKENESSES = words("이런 그런 저런 이러한 그러한")
 # Nouns that only say what kind of thing is meant, so that the name can take their place.
 THING_NOUNS = (ORGANISATION_NOUNS - {"계열사", "연구원"}) | PLACE_NOUNS
 THING_NOUNS |= words(

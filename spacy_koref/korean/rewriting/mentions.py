@@ -10,7 +10,15 @@ from ..reference.descriptions import is_predicate
 from ..reference.names import short_names, split_korean_name, surname
 from ..reference.pronouns import Pronoun, find_pronoun, is_particle
 from ..tokens.normalize import normalize
-from .lexicon import KIND_NOUNS, POINTERS, ROLE_NOUNS, THING_NOUNS, is_address, may_be_title
+from .lexicon import (
+    KIND_NOUNS,
+    LIKENESSES,
+    POINTERS,
+    ROLE_NOUNS,
+    THING_NOUNS,
+    is_address,
+    may_be_title,
+)
 from .naming import Naming, plain, titled
 
 Kind = Literal["pronoun", "short_form", "description", "subject"]
@@ -131,10 +139,10 @@ def _name_phrase(phrase: Span, naming: Naming) -> Edit | None:
     is_modified = len(words) > 1 or (phrase.start and _modifies(doc, phrase.start - 1))
     if head in KIND_NOUNS and not is_modified:
         return _replace("description", phrase, naming.full, phrase)
-    is_whole_place = phrase[-1].ent_type_ == "LC" and naming.name.endswith(f" {text}")  # 경남 통영
-    if not (naming.is_person or is_whole_place) and _abbreviates(text, naming.name):
+    if not (naming.is_person or _is_own_place(phrase, naming)) and _abbreviates(text, naming.name):
         return _replace("short_form", phrase, naming.full, phrase)
     is_common = not any(token.ent_type_ or token.pos_ == "PROPN" for token in phrase)
+    is_common = is_common and plain(words[0]) not in LIKENESSES
     is_known = head in ROLE_NOUNS or head in KIND_NOUNS
     if is_common and is_known and _particles(phrase) and not naming.name.endswith(head):
         return _appose(phrase, words, naming)
@@ -148,6 +156,12 @@ def _ends_longer_name(phrase: Span, naming: Naming) -> bool:
     before = phrase.doc[phrase.start - 1]
     is_name = before.ent_type_ == "PS" or before.lemma_ in naming.name
     return before.tag_.startswith("NN") and is_name
+
+
+def _is_own_place(phrase: Span, naming: Naming) -> bool:
+    """A place among a name's words is no short form of it: 경남 통영, 웨일스 국회."""
+    is_among = " " in naming.name and f" {plain(phrase)}" in f" {naming.name}"
+    return phrase[-1].ent_type_ == "LC" and is_among
 
 
 def _abbreviates(text: str, name: str) -> bool:

@@ -82,7 +82,7 @@ def rewrite(
     doc: Doc,
     *,
     kinds: Collection[str] = ("pronoun", "short_form", "description", "subject"),
-    min_confidence: float = 0.5,
+    min_confidence: float = 0.65,
     speakers: bool = False,
     quotations: bool = False,
     brackets: bool = False,

@@ -97,7 +97,7 @@ def _analyze(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("rewriting (for rewritten, sentences and json)").add_argument
     add("--kinds", metavar="A,B", type=_kinds, help=f"of change: {', '.join(REWRITING_KINDS)}")
-    add("--min-confidence", metavar="P", type=_probability, help="of a change (default: 0.5)")
+    add("--min-confidence", metavar="P", type=_probability, help="of a change (default: 0.65)")
     for flag, summary in [
         ("--speakers", "name the first and second person too"),
         ("--quotations", "change mentions inside direct quotations too"),

@@ -16,6 +16,7 @@ _ASIDE = re.compile(r"(?<=\S)[(（][^()（）]*[)）](?<!\(주\))")
 _REPORTED = re.compile(r"(\w+(?=\(\d)|\b\w모)(?:\(\d[^()]*\))? ?(\w+)$")
 _MARKS = frozenset(["''", '""', "‘’", "“”", "「」", "『』", "《》", "〈〉", "<>"])
 _TELL_NOTHING = NON_REFERRING_NOUNS | {"당사", "동사", "귀사", "폐사"}
+_BULLETS = frozenset("▲▶■◆※")
 _LONGEST_GROUP = 30
 _FORMER = ("전", "前")
 
@@ -93,9 +94,10 @@ def titled(name: str, title: str) -> str:
 
 
 def _whole_name(main: Span, name: Span) -> Span:
-    """A resolver may start a name late, inside a word or an entity, or early, in a headline."""
+    """A resolver may start a name late, inside a word or an entity, or early, in a headline or list."""
     doc = main.doc
-    start = max((t.i + 1 for t in name[:-1] if t.tag_ == "SE"), default=name.start)
+    breaks = (t.i + 1 for t in name[:-1] if t.tag_ == "SE" or t.text in _BULLETS)
+    start = max(breaks, default=name.start)
     while start:
         before = doc[start - 1]
         is_in_word = not before.whitespace_ and before.text.isalnum() and not is_particle(before)

@@ -77,6 +77,7 @@ CASES = {  # task, architecture, its settings, the component's settings
     "coref-svm": (PAIRS, None, {}, {}),
     "amr-anchored": (AMR, "AnchoredAMR", {"hidden_width": 48, "held_out": 0.0}, {}),
 }
+ON_SHARED_ENCODER = ("ner-listener", "ner-some-columns")
 TEXTS = ["김민준은 부산에서 태어났다. 그는 의사다.", "서울", "", " \n", "그녀는 자기 집으로 갔다."]
 
 
@@ -201,7 +202,7 @@ def test_an_unannotated_example_teaches_nothing(trained):
             task.initialize(lambda: [unannotated])
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case != "ner-listener"])
+@pytest.mark.parametrize("case", [case for case in CASES if case not in ON_SHARED_ENCODER])
 def test_untrained_says_so(case):
     with pytest.raises(ValueError, match="'task' is not trained"):
         make_pipeline(case)("서울에 간다.")

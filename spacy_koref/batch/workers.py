@@ -62,6 +62,9 @@ def analyze_all(
         for worker in multiprocessing.active_children():
             if worker not in others:
                 worker.kill()
+        # A worker may have died halfway through a result. The pool would wait for the rest for as
+        # long as its own end of that pipe is open.
+        pool._result_queue._writer.close()  # type: ignore[attr-defined]
         pool.shutdown()
 
 

@@ -120,9 +120,10 @@ class TorchShim(Shim):
             self._model.to(torch.device(device_id if device_type == "gpu" else device_type))
 
     def round_to_half(self) -> None:
-        """Round the weights to 16 bits, which halves what is saved."""
+        """Round the trained weights to 16 bits, which halves what is saved."""
         for parameter in self.module.parameters():
-            parameter.data = parameter.data.half().float()
+            if parameter.requires_grad:  # a frozen base must stay the one that can be fetched
+                parameter.data = parameter.data.half().float()
 
     def to_bytes(self) -> bytes:
         state = self._saved_state() if self.is_built else None

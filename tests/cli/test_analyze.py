@@ -253,6 +253,39 @@ def test_a_real_process_streams_and_ends_quietly(tmp_path, write_jsonl, ending, 
         assert (job.stderr.read(), job.wait()) == (b"", status)
 
 
+HALF_WRITTEN = """
+import os, struct, sys, time
+from multiprocessing.connection import Connection
+from spacy_koref.batch.settings import Pipeline
+from spacy_koref.batch.workers import analyze_all
+
+class Analyzer:
+    pipeline = Pipeline()
+
+    def __call__(self, batch):
+        def send_half(connection, _):
+            connection._send(struct.pack("!i", 99) + b"x")
+            open(sys.argv[1], "w").close()
+            time.sleep(60)
+
+        Connection._send_bytes = send_half
+
+def work():
+    yield [], None
+    while not os.path.exists(sys.argv[1]):
+        time.sleep(0.05)
+    sys.exit(7)
+
+list(analyze_all(Analyzer(), work(), 2))
+"""
+
+
+def test_a_job_ends_though_a_worker_is_halfway_through_a_result(tmp_path):
+    command = [sys.executable, "-c", HALF_WRITTEN, tmp_path / "written"]
+    done = subprocess.run(command, capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (7, b"")
+
+
 @pytest.mark.parametrize("arguments", ["--help", "convert --help", "analyze -i absent.txt"])
 def test_help_and_mistakes_are_answered_without_spacy(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "spacy_koref.cli", *arguments.split()]

@@ -66,7 +66,7 @@ def test_a_speaker_is_linked_to_their_name_and_we_is_kept_apart(nlp):
     ]
     assert chains(nlp(spacy_koref.make_dialogue(nlp, turns))) == [
         ["나", "김지영"],
-        ["우리", "우리"],
+        ["우리 팀", "우리"],
     ]
 
 

@@ -166,7 +166,9 @@ def test_frozen_layers_run_once_and_the_cache_changes_nothing(tiny, docs):
         encoder.predict(docs)
         assert not layers.cache.states  # a pipeline that only predicts keeps nothing
         step(encoder, docs)
-        layers.model.encoder.layer[0].register_forward_hook(lambda *_: calls.append(1))
+        layers.model.encoder.layer[0].output.LayerNorm.register_forward_hook(
+            lambda *_: calls.append(1)
+        )
         step(encoder, docs)
         return encoder.predict(docs), len(calls)
 

@@ -13,7 +13,7 @@ from .aligner import align
 from .candidates import find_candidates
 from .lexicon import Lexicon, Tables, learn_lexicon, reading_of
 
-WIKI_CHOICES = ("absent", "none", "linked")  # saved weights depend on the order
+WIKI_CHOICES = ("absent", "none", "guessed")  # saved weights depend on the order
 
 
 def learn_inventory(sentences: list[Sentence], graphs: list[Graph]) -> dict[str, Any]:
@@ -70,7 +70,7 @@ def node_features(node: Node, is_implied: bool) -> tuple[str, str]:
 
 
 def wiki_choice(node: Node) -> int:
-    return WIKI_CHOICES.index({"": "absent", NO_WIKI: "none"}.get(node.wiki, "linked"))
+    return WIKI_CHOICES.index({"": "absent", NO_WIKI: "none"}.get(node.wiki, "guessed"))
 
 
 def unknown_wiki(choice: int) -> str:

@@ -6,17 +6,22 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 from ...annotation import SPEAKERS_KEY, TokenIndex, get_spans
 from ...words import is_blank, sentence_starts, word_extents
 from ..tokens.tags import NOMINAL_TAGS
+from .lexicon import FIRST_PERSON, SECOND_PERSON
 from .quote_marks import find_quoted
 
 NO_QUOTATION = -1
 _HEAD_TAGS = NOMINAL_TAGS | {"SSC", "SW", "XR", "MM", "UN", "ETN", "W_MENTION", "W_HASHTAG"}
 _VERB_TAGS = frozenset({"VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA", "EF", "EC", "EP"})
 _SPEECH_TAGS = frozenset({"EF", "SF", "SE", "IC", "NP", "JKV"})
+_ENGLISH = np.array(
+    [get_string_id(w) for w in FIRST_PERSON | SECOND_PERSON if w.isascii()], np.uint64
+)
 _CONJUNCTIONS = ("와", "과", "및", "랑", "이랑", "하고", "그리고", ",", "·")
 _LONGEST_CONJUNCT = 9
 
@@ -219,6 +224,9 @@ def _mentions(
     is_group = joins[conjunction] & (conjunction > sentence_start[last]) & (conjunction < last)
     is_group &= last - conjunction <= _LONGEST_CONJUNCT
     earliest = np.where(is_group, conjunction + 1, sentence_start[last])
+    # The network knows no English, so it would take "I saw you" for one phrase.
+    is_pronoun = (forms[last, None] == _ENGLISH).any(axis=1)
+    earliest = np.where(is_pronoun, last, earliest)
     groups = last[is_group]
     return (
         Places.of(Role.MENTION, earliest, last, last + 1),

@@ -94,7 +94,7 @@ def titled(name: str, title: str) -> str:
 
 
 def _whole_name(main: Span, name: Span) -> Span:
-    """A resolver may start a name late, inside a word or an entity, or early, in a headline or list."""
+    """A resolver may start a name late, inside a word or an entity, or early, as in a headline."""
     doc = main.doc
     breaks = (t.i + 1 for t in name[:-1] if t.tag_ == "SE" or t.text in _BULLETS)
     start = max(breaks, default=name.start)

@@ -11,6 +11,7 @@ from .nodes import NOBODY, Nodes
 
 # A speaker may use these of themselves without being someone else.
 _OF_ONESELF = frozenset({"본인", "필자", "글쓴이", "청원인", "기자"})
+_ONES_OWN = lexicon.PERSON_NOUNS | {"집", "강아지", "고양이", "가게"}
 _SIGNATURES = ("올림", "드림", "배상")
 _SURELY_FIRST = lexicon.FIRST_PERSON - {"본인", "짐", "소생", "소인"}
 _SURELY_SECOND = lexicon.SECOND_PERSON - {"댁", "임자", "네"}
@@ -45,8 +46,8 @@ def profile(nodes: Nodes, node: int) -> Profile:
         return Profile()
     referent, voice = nodes.referents[node], voice_of(nodes, node)
     found = Profile(_facts(referent))
-    # The 우리 of 우리 아빠 may be the speaker alone, but not that of 우리가.
-    is_possessor = nodes.wording.case[node] in (Case.BARE, Case.GENITIVE)
+    # The 우리 of 우리 아빠 may be the speaker alone, but not that of 우리 팀 or 우리가.
+    is_possessor = nodes.setting.tokens.texts[nodes.end[node]] in _ONES_OWN
     if referent.kind in (Kind.FIRST, Kind.SECOND) and not (referent.plural and is_possessor):
         found.facts["plural"] = referent.plural
     if referent.kind == Kind.FIRST:
@@ -57,7 +58,9 @@ def profile(nodes: Nodes, node: int) -> Profile:
 
 
 def is_participant(tokens: Morphemes, index: int) -> bool:
-    """Whether the token is a pronoun of the first or the second person."""
+    """Whether the token is a pronoun of the first or the second person: not the 제 of 어제."""
+    if not tokens.spaced[index - 1] and tokens.texts[index - 1].isalpha():
+        return False
     return tokens.tags[index] in ("NP", "SL") and tokens.words(index, index + 1)[0] in _PARTICIPANTS
 
 

@@ -40,7 +40,7 @@ def load_large(
     exclude = [exclude] if isinstance(exclude, str) else list(exclude)
     settings = util.load_config(folder / "config.cfg", overrides=overrides)
     nlp = util.load_model_from_config(settings, meta=meta, exclude=exclude, **options)
-    components = dict(nlp.components)
+    components: dict[str, Any] = dict(nlp.components)
     if "tok2vec" in components:
         encoder = components["tok2vec"].model
         transformer, small = encoder.layers
@@ -55,7 +55,8 @@ def load_large(
 
 
 def save_large(nlp: Language, folder: Path, default: Path) -> None:
-    transformer, small = nlp.get_pipe("tok2vec").model.layers
+    encoder: Any = nlp.get_pipe("tok2vec")
+    transformer, small = encoder.model.layers
     if small.to_bytes() != (default / "tok2vec" / "model").read_bytes():
         raise ValueError(f"This pipeline's small encoder is not that of {default}.")
     shutil.rmtree(folder, ignore_errors=True)

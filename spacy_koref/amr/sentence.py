@@ -51,10 +51,10 @@ def read_sentence(span: Span) -> Sentence:
         leaving = (t for t, _ in word if (to := t.head.i) == t.i or word_of.get(to) != number)
         carrier = next(leaving, word[0][0])
         head = word_of.get(carrier.head.i, number)
-        place = number, -1 if head == number else head, carrier.dep_
+        head, dep = -1 if head == number else head, carrier.dep_
         for token, forms in word:
-            entity = token.ent_type_, token.ent_iob == _BEGIN
-            morphemes.append(Morpheme(token.i, *forms, *entity, *place))
+            entity, opens = token.ent_type_, token.ent_iob == _BEGIN
+            morphemes.append(Morpheme(token.i, *forms, entity, opens, number, head, dep))
     return tuple(morphemes)
 
 

@@ -266,3 +266,17 @@ def test_a_place_in_a_longer_name_is_no_short_form_of_it(korean):
 
 def test_such_a_person_is_not_named(korean):
     assert after(korean, "*김민준* 선생님", "[1 이런 분]이 필요하다.") == "이런 분이 필요하다."
+
+
+@pytest.mark.parametrize(
+    ("noun", "sentence", "wanted"),
+    [
+        ("*솔빛아파트*", "[1 거기] 잠깐 들르세요.", "거기 잠깐 들르세요."),
+        ("*솔빛아파트*", "[1 거기]에 들르세요.", "솔빛아파트에 들르세요."),
+        ("*한빛자동차*", "[1 한빛차]라는 이름이 붙었다.", "한빛차라는 이름이 붙었다."),
+        ("*㈜누리셀*", "(주) [1 누리셀]은 웃었다.", "(주) 누리셀은 웃었다."),
+        ("*한빛전자*", "또는 공장을 {1 팔았다}.", "또는 한빛전자는 공장을 팔았다."),
+    ],
+)
+def test_a_name_goes_only_where_it_is_grammatical(korean, noun, sentence, wanted):
+    assert after(korean, noun, sentence, label="OG") == wanted

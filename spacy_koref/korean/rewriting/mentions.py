@@ -26,6 +26,9 @@ Kind = Literal["pronoun", "short_form", "description", "subject"]
 _PLURAL_SPEAKERS = lexicon.FIRST_PERSON_PLURAL | lexicon.SECOND_PERSON_PLURAL
 # These mostly stand for a clause: 이를 위해, 그것은 사실이다.
 _VAGUE = frozenset({"이", "이것", "그것", "저것", "이거", "그거", "저거"})
+_CALLED = ("이라는", "라는")
+# With no particle these are adverbs, and a noun in their place would need one.
+_ADVERBS = frozenset({"여기", "거기", "저기"})
 _LONGEST_ASIDE = 40
 
 
@@ -79,6 +82,8 @@ def _name_pronoun(doc: Doc, pronoun: Pronoun, naming: Naming) -> Edit | None:
     if not pronoun.is_replaceable or word in _PLURAL_SPEAKERS:
         return None
     if word in _VAGUE and not is_plural and (word == "이" or not naming.name):
+        return None
+    if word in _ADVERBS and not pronoun.particles:
         return None
     # 이들 기업 is a determiner and its noun, and 그들 are more than one person.
     if is_plural and (not pronoun.particles or naming.is_person):
@@ -153,6 +158,8 @@ def _ends_longer_name(phrase: Span, naming: Naming) -> bool:
     """Whether the word before belongs with the phrase, as 추 does with 학예사."""
     if not phrase.start:
         return False
+    if phrase.doc[max(phrase.start - 3, 0) : phrase.start].text.endswith(("(주)", "㈜")):
+        return True
     before = phrase.doc[phrase.start - 1]
     is_name = before.ent_type_ == "PS" or before.lemma_ in naming.name
     return before.tag_.startswith("NN") and is_name
@@ -225,11 +232,13 @@ def _is_whole_words(phrase: Span) -> bool:
 
 
 def _is_pointer(token: Token) -> bool:
-    return token.tag_ == "MM" and token.lemma_ in POINTERS and bool(token.whitespace_)
+    return token.tag_ in ("MM", "NP") and token.lemma_ in POINTERS and bool(token.whitespace_)
 
 
 def _is_called(phrase: Span) -> bool:
-    return phrase.end < len(phrase.doc) and phrase.doc[phrase.end].tag_ == "JKV"
+    """민준아, or 솔내면이라는 이름, where the words themselves matter."""
+    after = phrase.doc[phrase.end : phrase.end + 2]
+    return any(token.tag_ == "JKV" for token in after[:1]) or after.text.startswith(_CALLED)
 
 
 def _modifies(doc: Doc, position: int) -> bool:

@@ -202,3 +202,9 @@ def test_any_text_gives_ordered_clauses_and_named_arguments(parse, pieces):
     for each in found:
         assert len(each.predicate) and len(each.lemma) > 1
         assert all(a.name and len(a.span) for a in (each.subject, each.object, *each.others) if a)
+
+
+def test_in_fact_is_no_subject(parse):
+    doc = parse("피고인은 사실은 갚을 뜻이 없으면서 돈을 빌렸다.")
+    assert "사실" not in [subject for subject, _, _ in rows(doc)]
+    assert clause(doc, "빌리다").subject.name == "피고인"

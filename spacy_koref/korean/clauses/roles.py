@@ -53,6 +53,8 @@ def is_subject(word: Word) -> bool:
         return word.particle in ("에서", "에서는") and word.label == "NP_SBJ" and is_actor(word)
     if word.stem[-1].tag == "IC":
         return False
+    if word.particle == "는" and head_noun(word) == "사실" and not word.dependents:
+        return False  # "in fact"
     if word.particle == "는" and word.verb is None and not word.label.endswith(("OBJ", "AJT")):
         return word.stem[-1].tag not in ("MAG", "MAJ")
     return word.label.endswith(("SBJ", "nsubj"))

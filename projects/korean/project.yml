@@ -23,6 +23,7 @@ vars:
   large_parser_steps: 2000
   large_ner_steps: 2400
   large_coref_steps: 5000
+  large_tuning_steps: 2000
   syntax_steps: 3000
   teacher_steps: 600
   distil_steps: 2000
@@ -64,6 +65,7 @@ workflows:
     - train-large-parser
     - train-large-ner
     - train-large-coref
+    - tune-large-coref
     - assemble-large
     - evaluate-large
 
@@ -314,16 +316,31 @@ commands:
     outputs:
       - "training/large-coref/model-last"
 
+  - name: tune-large-coref
+    help: "Train that resolver further, with more of ECMT and KoCoNovel"
+    script:
+      - >-
+        python -m spacy train configs/large_coref_tune.cfg --output training/large-tuned
+        --gpu-id ${vars.gpu} --paths.base training/large-coref/model-last
+        --paths.train corpus/coref/train --paths.dev corpus/coref/dev
+        --training.max_steps ${vars.large_tuning_steps}
+    deps:
+      - "configs/large_coref_tune.cfg"
+      - "training/large-coref/model-last"
+    outputs:
+      - "training/large-tuned/model-last"
+
   - name: assemble-large
-    help: "Join the default pipeline and those three into the large pipeline"
+    help: "Join the default pipeline and those stages into the large pipeline"
     script:
       - >-
         python scripts/assemble_large.py ${vars.default} training/large-parser/model-last
-        training/large-ner/model-last training/large-coref/model-last training/large
+        training/large-ner/model-last training/large-coref/model-last
+        training/large-tuned/model-last training/large
     deps:
       - "training/large-parser/model-last"
       - "training/large-ner/model-last"
-      - "training/large-coref/model-last"
+      - "training/large-tuned/model-last"
     outputs:
       - "training/large"
 

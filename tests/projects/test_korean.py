@@ -39,7 +39,7 @@ def project(repository, deep, run_line, tmp_path_factory):
         shutil.copytree(repository / folder, root / folder, ignore=made)
     folder = root / "projects/korean"
     steps = {f"{stage}_steps": 20 for stage in ("syntax", "coref", "amr")}
-    steps |= {f"large_{stage}_steps": 2 for stage in ("parser", "ner", "coref")}
+    steps |= {f"large_{stage}_steps": 2 for stage in ("parser", "ner", "coref", "tuning")}
     steps |= {"teacher_steps": 2, "distil_steps": 2, "ner_steps": 2, "pattern_steps": 2}
     variables = {**steps, "transformer": deep, "vector_rows": 500, "build": "none"}
     variables |= {"pattern_rows": 997, "default": "training/bundle"}

@@ -64,13 +64,20 @@ def fill(ensemble: Any, members: list[Any], input_width: int) -> None:
         target.load_state_dict(get_shim(source.model).module.state_dict())
 
 
+def average(resolver: Any, tuned: Any) -> None:
+    """The mean of the weights before and after tuning scores better than either."""
+    module, others = get_shim(resolver.model).module, get_shim(tuned.model).module.state_dict()
+    module.load_state_dict({k: (v + others[k]) / 2 for k, v in module.state_dict().items()})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("default", "parser", "ner", "coref", "output"):
+    for name in ("default", "parser", "ner", "coref", "tuned", "output"):
         parser.add_argument(name, type=Path)
     args = parser.parse_args()
     default = spacy.load(args.default)
     stages = {name: spacy.load(getattr(args, name)) for name in (*ENSEMBLES, "coref")}
+    average(stages["coref"].get_pipe("coref"), spacy.load(args.tuned).get_pipe("coref"))
     nlp = join(default, stages)
     kept = ("version", "description", "license", "requirements")
     nlp.meta.update({name: default.meta[name] for name in kept}, name="koref_large")

@@ -13,6 +13,8 @@ TABLES = {
     "projects/transformer_coref/scripts/table.py projects/transformer_coref/scores.json": (
         "transformers.md"
     ),
+    "projects/korean/scripts/table.py spacy_koref/pretrained/scores.json "
+    "spacy_koref/pretrained/scores_large.json": "results.md",
     "benchmarks/report.py benchmarks/results.json": "results.md",
 }
 

@@ -29,6 +29,7 @@ from spacy_koref.ner.scoring import score_entities
 
 OPENING_CHARACTERS, KEY_CHARACTERS = 1200, 20
 BATCH_TOKENS, RATE = 2000, 0.0007
+WITHOUT_TAGGER = {"components.coref.candidates": ["entities", "phrases"]}
 
 
 def unseen_openings(articles: Path, known: str, words: int) -> Iterator[str]:
@@ -54,7 +55,7 @@ def train_further(name: str, examples: list[Example], steps: int) -> Any:
             yield from random.sample(examples, len(examples))
 
     fix_random_seed(0)
-    settings = {f"components.{name}.model.precision": "float32"}
+    settings = {f"components.{name}.model.precision": "float32", **WITHOUT_TAGGER}
     component = spacy.load("spacy_koref", config=settings).get_pipe(name)
     optimizer = Adam(warmup_linear(RATE, steps // 10, steps), beta2=0.98, use_averages=False)
     for batch in islice(minibatch_by_words(shuffled(), size=BATCH_TOKENS), steps):
@@ -80,10 +81,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("corpus", "articles", "output"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--words", type=int, default=80_000)
+    parser.add_argument("--words", type=int, default=60_000)
     parser.add_argument("--steps", type=int, default=300)
     args = parser.parse_args()
-    nlp, teacher = spacy.load("spacy_koref"), spacy_koref.load(size="large", exclude=["amr"])
+    nlp = spacy.load("spacy_koref", config=WITHOUT_TAGGER)
+    teacher = spacy_koref.load(size="large", exclude=["amr"])
     chains = {split: read(nlp, args.corpus / "coref" / split) for split in ("train", "dev", "test")}
     known = "\n".join(example.text for split in chains.values() for example in split)
     labelled = map(as_gold, teacher.pipe(unseen_openings(args.articles, known, args.words)))

@@ -9,7 +9,7 @@ vars:
   pipeline: "spacy_koref"
   downloads: "../assets/downloads"
   release: "191c27a"
-  stock_ner_steps: 6000
+  stock_ner_steps: 4000
   stock_parser_steps: 2500
 
 workflows:

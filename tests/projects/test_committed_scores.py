@@ -28,10 +28,13 @@ def test_a_page_shows_them(command, page, repository, run_line, capsys, monkeypa
     assert printed and [table for table in printed.split("\n\n") if table not in text] == []
 
 
-def test_the_coreference_page_shows_the_ablations(repository):
-    results = json.loads((repository / "projects/korean/ablations.json").read_text("utf8"))
+@pytest.mark.parametrize(
+    ("name", "page"), [("ablations.json", "coreference.md"), ("teaching.json", "large.md")]
+)
+def test_a_page_shows_an_experiment_on_the_bundle(repository, name, page):
+    results = json.loads((repository / "projects/korean" / name).read_text("utf8"))
     rows = [
         f"| {name} | {' | '.join(f'{figure:,}' for figure in figures.values())} |"
         for name, figures in results["scores"].items()
     ]
-    assert rows and "\n".join(rows) in (repository / "docs/coreference.md").read_text("utf8")
+    assert rows and "\n".join(rows) in (repository / "docs" / page).read_text("utf8")

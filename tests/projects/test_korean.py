@@ -124,7 +124,7 @@ def test_the_command_takes_a_size(large, capsys):
     text = "김민준은 부산에서 태어났다. 그는 의사다."
     assert cli.main(["analyze", text, "--size", "large", "--format", "penman"]) == 0
     printed = capsys.readouterr()
-    graphs = [penman.decode(sentence._.amr).triples for sentence in large()(text).sents]
+    graphs = [sentence._.amr.triples for sentence in large()(text).sents]
     assert [graph.triples for graph in penman.loads(printed.out)] == graphs and not printed.err
 
 

@@ -14,6 +14,7 @@ _FORMAT_VERSION = 1
 _NOTE = "koref_large"  # in meta.json
 _SHARED = ("tok2vec", "amr")
 _TRANSFORMER = "transformer"
+_ENCODER = "tok2vec/model"
 
 
 def load_large(
@@ -27,7 +28,10 @@ def load_large(
 ) -> Language:
     """`config`, `exclude` and `options` are those of `spacy.load`."""
     meta = util.get_model_meta(folder)
-    if meta.pop(_NOTE) != _note(default):
+    note, small_weights = meta.pop(_NOTE), (default / _ENCODER).read_bytes()
+    if note["format"] > _FORMAT_VERSION:
+        raise ValueError(f"{folder} was saved by a newer spacy_koref: please upgrade.")
+    if note["encoder"] != sha256(small_weights).hexdigest():
         raise ValueError(
             f"The large pipeline in {folder} was not built on the default one in {default}. "
             "Reinstall spacy_koref, or run the `large` workflow of projects/korean again."
@@ -45,7 +49,7 @@ def load_large(
         encoder = components["tok2vec"].model
         transformer, small = encoder.layers
         transformer.from_disk(folder / _TRANSFORMER)
-        small.from_disk(default / "tok2vec" / "model")
+        small.from_bytes(small_weights)
         encoder.set_dim("nO", transformer.get_dim("nO") + small.get_dim("nO"))
     if "amr" in components:
         components["amr"].from_disk(default / "amr", exclude=["vocab"])
@@ -57,14 +61,10 @@ def load_large(
 def save_large(nlp: Language, folder: Path, default: Path) -> None:
     encoder: Any = nlp.get_pipe("tok2vec")
     transformer, small = encoder.model.layers
-    if small.to_bytes() != (default / "tok2vec" / "model").read_bytes():
+    if (small_weights := small.to_bytes()) != (default / _ENCODER).read_bytes():
         raise ValueError(f"This pipeline's small encoder is not that of {default}.")
     shutil.rmtree(folder, ignore_errors=True)
     nlp.to_disk(folder, exclude=_SHARED)
     transformer.to_disk(folder / _TRANSFORMER)
-    srsly.write_json(folder / "meta.json", nlp.meta | {_NOTE: _note(default)})
-
-
-def _note(default: Path) -> dict[str, Any]:
-    encoder = sha256((default / "tok2vec" / "model").read_bytes()).hexdigest()
-    return {"format": _FORMAT_VERSION, "encoder": encoder}
+    note = {"format": _FORMAT_VERSION, "encoder": sha256(small_weights).hexdigest()}
+    srsly.write_json(folder / "meta.json", nlp.meta | {_NOTE: note})

@@ -1,12 +1,26 @@
 """Sentences and words as arrays of token positions. Only spacing and `pos_` are consulted."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any, Literal
 
 import numpy as np
 from spacy.parts_of_speech import IDS as POS
 from spacy.tokens import Doc
 
 Unit = Literal["eojeol", "word", "token"]
+
+
+def is_among(column: np.ndarray, values: Sequence[int]) -> np.ndarray:
+    """`np.isin` for a few values, without its fixed cost."""
+    return (np.array(values, dtype=column.dtype)[:, None] == column).any(axis=0)
+
+
+def text_of(doc: Doc) -> str:
+    """`doc.text`, without making a Token for each token."""
+    table: Any = doc.to_array(["ORTH", "SPACY"])
+    forms, spaces = table.reshape(-1, 2).T.tolist()
+    strings = doc.vocab.strings
+    return "".join([strings[form] + " " * space for form, space in zip(forms, spaces)])
 
 
 def is_blank(doc: Doc) -> np.ndarray:
@@ -54,7 +68,7 @@ def word_extents(doc: Doc, unit: Unit = "eojeol", starts: np.ndarray | None = No
     if unit == "token":
         opens[:] = True
     elif unit == "word":
-        punctuation = np.isin(doc.to_array("POS"), [POS["PUNCT"], POS["SYM"]])
+        punctuation = is_among(doc.to_array("POS"), [POS["PUNCT"], POS["SYM"]])
         opens |= punctuation
         opens[1:] |= punctuation[:-1]
     first = np.flatnonzero(opens)

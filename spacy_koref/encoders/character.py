@@ -26,6 +26,7 @@ from ..nn.word_table import WordTable
 _DIGIT = re.compile(r"\d")
 _CHARACTER_ROWS = 2039
 _EDGE = 32  # of a longer token, the BiLSTM reads this many characters at each end
+_CASES = 32  # the outcomes of five tests
 
 
 @registry.architectures("spacy_koref.CharacterEncoder.v1")
@@ -38,6 +39,7 @@ def build_character_encoder(
     singleton_dropout: float = 0.5,
     word_dropout: float = 0.0,
     dropout: float = 0.5,
+    case_width: int = 0,
 ) -> Tok2Vec:
     """A token's row joins its learned embedding, the pipeline's vector for it (if `pretrained`)
     and its spelling (if `characters`). It knows no context: that is left to the task's model.
@@ -45,6 +47,7 @@ def build_character_encoder(
     factory = partial(
         CharacterEncoder,
         character_width=character_width if characters else 0,
+        case_width=case_width if characters else 0,
         word_width=word_width,
         word_rows=word_rows,
         singleton_dropout=singleton_dropout,
@@ -81,14 +84,16 @@ class CharacterEncoder(nn.Module):
         singleton_dropout: float,
         word_dropout: float,
         dropout: float,
+        case_width: int = 0,
     ) -> None:
         super().__init__()
         self.words = WordTable(
             word_rows, word_width, singleton_dropout=singleton_dropout, word_dropout=word_dropout
         )
         self.spelling = _Spelling(character_width) if character_width else None
+        self.cases = nn.Embedding(_CASES, case_width) if case_width else None
         self.vector_width = vector_width
-        self.output_width = word_width + vector_width + character_width
+        self.output_width = word_width + vector_width + character_width + case_width
         self.dropout = dropout
 
     def forward(self, words: Words) -> Tensor:
@@ -97,6 +102,9 @@ class CharacterEncoder(nn.Module):
         parts = [self.words(keys[words.kinds], words.places), take(words.vectors, words.kinds)]
         if self.spelling is not None:
             parts.append(take(self.spelling(words.forms), words.kinds))
+        if self.cases is not None:
+            cases = np.array([_case_of(form) for form in words.forms])
+            parts.append(self.cases(as_index(cases[words.kinds], self.cases.weight)))
         return dropout(torch.cat(parts, dim=1), self.dropout, self.training)
 
 
@@ -113,6 +121,11 @@ class _Spelling(nn.Module):
         return summarize(self.reader, embedded, np.array([len(form) for form in forms]))
 
 
+def _case_of(form: str) -> int:
+    tests = (form.islower(), form.isupper(), form.istitle(), form.isalpha(), "0" in form)
+    return sum(holds << bit for bit, holds in enumerate(tests))
+
+
 def _read_words(docs: list[Doc], vector_width: int, device: torch.device) -> Words:
     vocab, texts = docs[0].vocab, [doc.to_array("ORTH") for doc in docs]
     distinct, kinds = np.unique(np.concatenate(texts), return_inverse=True)
@@ -120,6 +133,15 @@ def _read_words(docs: list[Doc], vector_width: int, device: torch.device) -> Wor
     places = [(crc32(text.tobytes()) << 30) + np.arange(len(text)) for text in texts]
     vectors = _look_up(vocab, forms, vector_width).to(device)
     return Words(forms, vectors, kinds, np.concatenate(places))
+
+
+def find_rows(vectors: Any, forms: list[str]) -> np.ndarray:
+    """Each form's row of spaCy's `Vectors`, else that of the form in another case, else -1."""
+    rows = np.full(len(forms), -1)
+    for recase in (str, str.lower, str.title):
+        missing = np.flatnonzero(rows < 0).tolist()
+        rows[missing] = [vectors.find(key=recase(forms[i])) for i in missing]
+    return rows
 
 
 def _look_up(vocab: Vocab, forms: list[str], width: int) -> Tensor:
@@ -134,10 +156,7 @@ def _look_up(vocab: Vocab, forms: list[str], width: int) -> Tensor:
         )
     if vectors.mode == "floret":
         return xp2torch(vectors.get_batch(forms))
-    rows = np.full(len(forms), -1)
-    for recase in (str, str.lower, str.title):
-        missing = np.flatnonzero(rows < 0).tolist()
-        rows[missing] = [vectors.find(key=recase(forms[i])) for i in missing]
+    rows = find_rows(vectors, forms)
     found = xp2torch(vectors.data[rows]).float()
     return found * as_index(rows >= 0, found)[:, None]
 

@@ -14,7 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from ..annotation import TokenIndex, get_mentions
 from ..korean.reference.places import Places, Role, Survey
 from ..nn.mention_finder import REACH, Edges, MentionFinder, States, Text
-from ..nn.sequences import as_index, joined, offsets_of, take
+from ..nn.sequences import as_index, joined, joined_inputs, offsets_of, take
 from ..words import run_lengths
 
 UNKNOWN = -1
@@ -134,7 +134,7 @@ def _read(
     if torch.is_grad_enabled():
         return finder(_as_text(vectors, surveys, is_train=finder.training))
     # Any update moves these weights, so their sum tells one finder from another.
-    which = vectors[0].device, finder.to_word.weight.sum().item()
+    which = vectors[0].device, finder.to_word.bias.sum().item()
     keys = [
         (*which, each[:, 0].sum().item(), crc32(s.forms + s.marks.sum(1) + s.analysis.sum(1)))
         for each, s in zip(vectors, surveys)
@@ -178,4 +178,4 @@ def _as_text(vectors: list[Tensor], surveys: list[Survey], *, is_train: bool) ->
     ]
     windows = [run_lengths(np.arange(len(s.words)) == 0, at_most=_WINDOW_WORDS) for s in surveys]
     forms, hashes, words, word_of = (as_index(array, vectors[0]) for array in arrays)
-    return Text(joined(vectors), forms, hashes, words, word_of, np.concatenate(windows))
+    return Text(joined_inputs(vectors), forms, hashes, words, word_of, np.concatenate(windows))

@@ -90,6 +90,12 @@ class MorphemeEncoder(nn.Module):
 
     def forward(self, features: TokenFeatures) -> Tensor:
         """One row for each token: (tokens, width + passed_width)."""
+        kinds, passed = self._embed(features)
+        blocks = (self._in_context(kinds, passed, block) for block in features.blocks())
+        return gathered(blocks, len(features.kinds))
+
+    def _embed(self, features: TokenFeatures) -> tuple[Tensor, Tensor]:
+        """For each distinct token: the BiLSTM's input, and the columns that are passed on."""
         pretrained = self.pretrained(features.vector_keys)
         rows = self.forms.num_embeddings
         syllables = np.where(features.syllables > 0, features.syllables % (rows - 1) + 1, 0)
@@ -102,9 +108,7 @@ class MorphemeEncoder(nn.Module):
             self.grammar(as_index(features.grammar % _GRAMMAR_ROWS, pretrained)),
         ]
         kinds = self.mix(dropout(torch.cat(parts, dim=1), self.dropout / 2, self.training))
-        kinds, passed = self.norm(kinds), pretrained[:, : self.passed_width] / 2
-        blocks = (self._in_context(kinds, passed, block) for block in features.blocks())
-        return gathered(blocks, len(features.kinds))
+        return self.norm(kinds), pretrained[:, : self.passed_width] / 2
 
     def _in_context(self, kinds: Tensor, passed: Tensor, features: TokenFeatures) -> Tensor:
         spacing = self.spacing(as_index(features.spacing, kinds))

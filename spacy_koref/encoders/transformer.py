@@ -123,8 +123,9 @@ class TransformerEncoder(nn.Module):
     def standardize(self, pieces: Pieces) -> None:
         """A few dimensions of a transformer dwarf the rest, and dropout on them would be noise."""
         states = self.transformer(pieces.windows[:_SAMPLE_WINDOWS])
-        variance, self.mean = torch.var_mean(states, dim=0, correction=0)
-        self.scale = ((variance + variance.mean(dim=1, keepdim=True)) / 2 + 1e-6).rsqrt()
+        variance, mean = torch.var_mean(states, dim=0, correction=0)
+        self.mean.copy_(mean)
+        self.scale.copy_(((variance + variance.mean(dim=1, keepdim=True)) / 2 + 1e-6).rsqrt())
 
     def forward(self, pieces: Pieces) -> Tensor:
         """One row for each token: (tokens, width)."""

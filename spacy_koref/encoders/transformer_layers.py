@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..nn.frozen_bert import BERT_MODELS, run_frozen
 from ..nn.sequences import as_index, length_buckets, offsets_of, padded_rows, take
+from ..nn.unpadded_bert import BERT_MODELS, run_unpadded
 
 # Models that are embeddings and then `layer(hidden, mask)`, so that a pass can start at any layer.
 SEPARABLE_MODELS = (*BERT_MODELS, "distilbert")
@@ -94,12 +94,16 @@ class TransformerLayers(nn.Module):
         frozen = self._frozen_states(windows, sorted({*lower, self.frozen}))
         if self.is_frozen:
             return frozen
+        trained = self._stack()[self.frozen :]
 
-        def run(hidden: Tensor, mask: Tensor) -> list[Tensor]:
-            states = _climb(self._stack()[self.frozen :], hidden, mask)
+        def wanted(states: list[Tensor]) -> list[Tensor]:
             return [states[layer - self.frozen] for layer in self.layers[len(lower) :]]
 
-        upper = _in_buckets(run, frozen[:, -1], windows)
+        if self.training and self._can_skip_padding():
+            states = run_unpadded(trained, frozen[:, -1], [len(ids) for ids in windows])
+            upper = torch.stack(wanted(states), dim=1).float()
+        else:
+            upper = _in_buckets(lambda *own: wanted(_climb(trained, *own)), frozen[:, -1], windows)
         return torch.cat([frozen[:, : len(lower)], upper], dim=1)
 
     def _frozen_states(self, windows: list[np.ndarray], layers: list[int]) -> Tensor:
@@ -131,7 +135,7 @@ class TransformerLayers(nn.Module):
         for block in np.unique(block_of):
             own = [torch.as_tensor(windows[i]) for i in np.flatnonzero(block_of == block)]
             hidden = torch.cat([self._embed(ids[None])[0] for ids in own]).float()
-            states = run_frozen(self._stack()[: layers[-1]], hidden, [len(ids) for ids in own])
+            states = run_unpadded(self._stack()[: layers[-1]], hidden, [len(ids) for ids in own])
             outputs.append(torch.stack([states[layer] for layer in layers], dim=1))
         return torch.cat(outputs)
 

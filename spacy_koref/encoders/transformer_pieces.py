@@ -10,7 +10,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..korean.tokens.normalize import normalize_with_offsets
-from ..nn.sequences import offsets_of
+from ..nn.sequences import expanded, offsets_of
 
 _BLOCK_TOKENS = 16_384
 
@@ -61,7 +61,7 @@ class PieceReader:
             token_starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).T
             first = np.searchsorted(ends, token_starts, side="right")
             counts = np.maximum(np.searchsorted(starts, token_starts + lengths) - first, 0)
-            touched = np.arange(counts.sum()) + np.repeat(first - offsets_of(counts), counts)
+            touched = expanded(first, counts)
             places = np.arange(len(doc)) - np.searchsorted(first, first)
             hashes = [(crc32(token.norm_.encode()), crc32(token.tag_.encode())) for token in doc]
             columns.append((rows[touched] + filled, counts, places, np.array(hashes)))

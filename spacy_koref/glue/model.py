@@ -12,7 +12,7 @@ from thinc.types import Floats2d
 from .shim import Precision, TorchShim
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
-_PREDICTION_TOKENS = 8192
+_PREDICTION_TOKENS = 16384
 
 
 @dataclass

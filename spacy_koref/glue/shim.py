@@ -70,7 +70,8 @@ class TorchShim(Shim):
             module.train(is_train)
         automatic = self.precision == "auto" and self._gains_from_bfloat16(device)
         reduced = automatic or self.precision == "bfloat16"
-        with torch.set_grad_enabled(is_train), torch.autocast(device, torch.bfloat16, reduced):
+        mode = torch.enable_grad() if is_train else torch.inference_mode()
+        with mode, torch.autocast(device, torch.bfloat16, reduced):
             yield module
 
     def _gains_from_bfloat16(self, device: str) -> bool:

@@ -68,7 +68,7 @@ class HeadTagger(MentionTagger):
         return {"scopes": super()._learn_sizes(examples)["scopes"]}
 
     def _prepare(self, doc: Doc) -> Any:
-        return survey(doc)
+        return survey(doc, keep=True)
 
     def _prepare_gold(self, example: Example) -> Any:
         doc, gold = example.predicted, example.reference

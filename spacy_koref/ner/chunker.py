@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
 from ..nn.recurrent import BiRNN
-from ..nn.sequences import as_index, dropout, offsets_of, take
+from ..nn.sequences import as_index, dropout, expanded, offsets_of, take
 from ..nn.stack_lstm import StackLSTM, Stacks
 from ..nn.summary import summarize
 from ..words import all_sentence_lengths
@@ -148,7 +148,7 @@ class Chunker(nn.Module):
             return words.new_zeros(0, self.chunk_item.out_features)
         starts, ends, labels = chunks.T
         sizes = ends - starts
-        rows = np.repeat(starts - offsets_of(sizes), sizes) + np.arange(sizes.sum())
+        rows = expanded(starts, sizes)
         label_tokens = self.label_token(self.actions(as_index(REDUCE + labels, words)))
         order = np.insert(np.arange(len(rows)), np.cumsum(sizes), len(rows) + np.arange(len(sizes)))
         tokens = take(torch.cat([take(words, rows), label_tokens]), order)

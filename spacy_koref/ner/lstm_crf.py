@@ -18,6 +18,7 @@ from ..nn.sequences import (
     blocks_of,
     dropout,
     joined,
+    joined_inputs,
     length_buckets,
     offsets_of,
     padded_rows,
@@ -90,7 +91,7 @@ class LSTMCRF(nn.Module):
         self, vectors: list[Tensor], docs: list[Doc], lengths: np.ndarray
     ) -> list[Tensor]:
         """Each scorer's (tokens, tags)."""
-        table = joined(vectors)
+        table = joined_inputs(vectors)
         scores = joined([self(table[rows], lengths[own]) for own, rows in blocks_of(lengths)])
         return [scores] if self.patterns is None else [scores, self.patterns(docs)]
 

@@ -17,4 +17,7 @@ class Biaffine(nn.Module):
 
     def forward(self, dependents: Tensor, heads: Tensor) -> Tensor:
         """(batch, n, width) and (batch, m, width) give (batch, n, m)."""
-        return torch.bmm(self.project(dependents), heads.transpose(1, 2)).float()
+        projected = self.project(dependents).float()
+        # In bfloat16, a CPU would compile and keep a kernel for each length of sentence.
+        with torch.autocast(heads.device.type, enabled=False):
+            return torch.bmm(projected, heads.float().transpose(1, 2))

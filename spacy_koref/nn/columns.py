@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor
+
+from .sequences import joined
 
 Columns = Sequence[Sequence[int]]
 
@@ -20,5 +21,4 @@ def check_width(columns: Columns, width: int) -> None:
 
 
 def take_columns(table: Tensor, columns: Columns) -> Tensor:
-    parts = [table[:, start:stop] for start, stop in columns]
-    return parts[0] if len(parts) == 1 else torch.cat(parts, dim=1)
+    return joined([table[:, start:stop] for start, stop in columns], dim=1)

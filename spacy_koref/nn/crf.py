@@ -49,14 +49,16 @@ class CRF(nn.Module):
         self, emissions: Tensor, lengths: np.ndarray, transitions: Tensor | None = None
     ) -> np.ndarray:
         """The best tags, (sequences, steps). Sequences come longest first."""
+        # In NumPy, since the steps are tiny.
         scores = (self.transitions if transitions is None else transitions) + self.penalty
-        moves = scores[:-1, :-1, None]
-        best = emissions.permute(1, 2, 0).contiguous()  # sequences last, where it vectorises
-        best[0] += scores[-1, :-1, None]
+        into = scores.detach()[:-1].T.cpu().numpy()
+        moves, opening = into[:-1].T[:, :, None].copy(), scores.detach()[-1, :-1].cpu().numpy()
+        best = emissions.detach().cpu().numpy().transpose(1, 2, 0).copy()  # sequences last
+        best[0] += opening[:, None]
         running = (lengths[None, :] > np.arange(len(best))[:, None]).sum(axis=1).tolist()
         for step, count in enumerate(running[1:], 1):
-            best[step, :, :count] += (best[step - 1, :, None, :count] + moves).amax(dim=0)
-        table, into = best.transpose(1, 2).cpu().numpy(), scores.detach()[:-1].T.cpu().numpy()
+            best[step, :, :count] += (best[step - 1, :, None, :count] + moves).max(axis=0)
+        table = best.transpose(0, 2, 1)
         tags = np.zeros(table.shape[:2], dtype=np.int64)
         following = np.full(len(lengths), -1)
         for step, count in reversed(list(enumerate(running))):

@@ -1,13 +1,14 @@
 """A linear layer that predicts with oneDNN, in blocks of a few fixed sizes."""
 
-from functools import cache
-
 import torch
 from torch import Tensor, nn
 
+from . import onednn
 from .prepared import prepared_weights
+from .sequences import joined
 
-_BLOCK_ROWS = (32, 128, 512)
+_BLOCK_ROWS = (32, 128, 512, 2048)
+_MOST_PADDED = 512
 
 
 class Linear(nn.Linear):
@@ -20,35 +21,25 @@ class Linear(nn.Linear):
 
 
 def blocked_linear(layer: nn.Linear, inputs: Tensor) -> Tensor:
-    has_kernel = inputs.is_cpu and _has_onednn(bfloat16=torch.is_autocast_enabled("cpu"))
-    if torch.is_grad_enabled() or not (has_kernel and inputs.numel()):
+    if not onednn.can_predict(inputs):
         return nn.functional.linear(inputs, layer.weight, layer.bias)
-    weight, *bias = prepared_weights(layer, _packed)
+    weight, *bias = prepared_weights(layer, onednn.pack_linear)
     rows = inputs.reshape(-1, layer.in_features).to(weight.dtype)
 
-    def product(block: Tensor) -> Tensor:
-        count = block.shape[0]
-        if count not in _BLOCK_ROWS:
-            size = next(size for size in _BLOCK_ROWS if size > count)
-            block = torch.constant_pad_nd(block, (0, 0, 0, size - count))
-        own = bias[0] if bias else None
-        return torch.ops.mkldnn._linear_pointwise.default(block, weight, own, "none", [], "")[
-            :count
-        ]
-
-    if rows.shape[0] <= _BLOCK_ROWS[-1]:
-        outputs = product(rows)
-    else:
-        outputs = torch.cat([*map(product, rows.split(_BLOCK_ROWS[-1]))])
+    sizes = _block_sizes(rows.shape[0])
+    blocks = [rows] if len(sizes) == 1 else rows.split(sizes)
+    outputs = joined([_product(block, weight, *bias) for block in blocks])
     return outputs if inputs.ndim == 2 else outputs.view(*inputs.shape[:-1], layer.out_features)
 
 
-@cache
-def _has_onednn(*, bfloat16: bool) -> bool:
-    if not torch.backends.mkldnn.is_available():
-        return False
-    return not bfloat16 or torch.ops.mkldnn._is_mkldnn_bf16_supported()
+def _product(block: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    if (count := block.shape[0]) in _BLOCK_ROWS:
+        return onednn.linear(block, weight, bias)
+    size = next(size for size in _BLOCK_ROWS if size > count)
+    return _product(torch.constant_pad_nd(block, (0, 0, 0, size - count)), weight, bias)[:count]
 
 
-def _packed(weight: Tensor, *bias: Tensor) -> list[Tensor]:
-    return [torch.ops.mkldnn._reorder_linear_weight(weight, _BLOCK_ROWS[-1]), *bias]
+def _block_sizes(rows: int) -> list[int]:
+    largest, rest = divmod(rows, _BLOCK_ROWS[-1])
+    middling, last = divmod(rest, _MOST_PADDED)
+    return [_BLOCK_ROWS[-1]] * largest + [_MOST_PADDED] * middling + [last] * (last > 0)

@@ -15,16 +15,20 @@ NOT_A_REFERENCE, FIRST_REFERENCE = 0, 1
 OWN_CHOICES = 2
 _BLOCK_PAIRS = 2048  # stays in the processor's cache
 _HOPS = 3
+_LEAST_CHANCE = 0.002
 IMPOSSIBLE = -1e4
 
 
 class Choices(NamedTuple):
-    """Each has a row for each pair."""
+    """Each has a row for each pair, in the order of `node`."""
 
     node: Tensor
     other: Tensor
     column: Tensor  # among the node's choices
     cues: Tensor  # (pairs, cues)
+
+    def select(self, rows: Tensor) -> "Choices":
+        return Choices(*(column.index_select(0, rows) for column in self))
 
 
 class PairScorer(nn.Module):
@@ -85,7 +89,10 @@ class Linker(nn.Module):
         scores = [self.scorers[0](self._drop(nodes), choices, columns)]
         for scorer, update in zip(self.scorers[1:], self.updates):
             probabilities = scores[-1].detach().softmax(dim=1)
-            entities = _follow_links(nodes.float(), choices, probabilities)
+            chances = probabilities[choices.node, choices.column]
+            entities = _follow_links(nodes.float(), choices, chances, probabilities)
+            if not self.training:  # a later round seldom saves a hopeless pair
+                choices = choices.select(torch.nonzero(chances > _LEAST_CHANCE)[:, 0])
             own = 4 * probabilities[:, :OWN_CHOICES]
             nodes = by_block(partial(self._updated, update), nodes, entities, own)
             scores.append(scores[-1] + scorer(self._drop(nodes), choices, columns))
@@ -98,14 +105,16 @@ class Linker(nn.Module):
         return dropout(inputs, self.dropout, self.training)
 
 
-def _follow_links(nodes: Tensor, choices: Choices, probabilities: Tensor) -> Tensor:
-    """The expected vector of what lies one to three links back."""
-    weights = probabilities[choices.node, choices.column]
+def _follow_links(
+    nodes: Tensor, choices: Choices, weights: Tensor, probabilities: Tensor
+) -> Tensor:
+    """The expected vector of what lies one to three links back. Each pair has a weight."""
     likely = torch.nonzero(weights > 0.02)[:, 0]
-    node, other, weights = choices.node[likely], choices.other[likely], weights[likely, None]
-    stays = nodes * probabilities[:, :OWN_CHOICES].sum(dim=1, keepdim=True)
+    other, weights = choices.other[likely], weights[likely]
+    firsts = torch.searchsorted(choices.node[likely], torch.arange(len(nodes), device=nodes.device))
+    stays = probabilities[:, :OWN_CHOICES].sum(dim=1, keepdim=True)
     reached, total = nodes, torch.zeros_like(nodes)
     for _ in range(_HOPS):
-        reached = stays.index_add(0, node, reached.index_select(0, other) * weights)
-        total = total + reached
-    return total / _HOPS
+        reached = embedding_bag(other, reached, firsts, mode="sum", per_sample_weights=weights)
+        total += reached.addcmul_(nodes, stays)
+    return total.div_(_HOPS)

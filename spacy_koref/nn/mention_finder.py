@@ -10,13 +10,13 @@ from torch.nn.functional import relu
 
 from .linear import Linear
 from .recurrent import BiRNN
-from .sequences import blocks_of, by_block, dropout
+from .sequences import blocks_of, by_block, dropout, gathered_tables
 
 REACH = 20  # the most tokens in a mention
 _FORM_ROWS, _MARK_ROWS, _HASHED_WIDTH = 16381, 2003, 32
 _EDGE_WIDTH = 48
 _ROLES = 5
-_BLOCK_WORDS = 4800
+_BLOCK_WORDS, _BLOCK_MENTIONS = 4800, 512
 _IMPOSSIBLE = -1e4
 
 
@@ -89,15 +89,20 @@ class MentionFinder(nn.Module):
     def forward(self, text: Text) -> States:
         if len(text.words) <= _BLOCK_WORDS:
             return self._read(text)
-        tokens, words, _ = zip(*map(self._read, text.blocks()))
-        return States(torch.cat(tokens), torch.cat(words), text.word_of)
+        blocks = (self._read(block)[:2] for block in text.blocks())
+        tokens, words = gathered_tables(blocks, (len(text.vectors), len(text.words)))
+        return States(tokens, words, text.word_of)
 
-    def _read(self, text: Text) -> States:
-        forms = self.forms(text.forms % _FORM_ROWS)
+    def _read_tokens(self, vectors: Tensor, forms: Tensor, marks: Tensor) -> Tensor:
+        forms = self.forms(forms % _FORM_ROWS)
         if self.training:  # so that it learns what to do with unknown words
             forms = forms * (torch.rand_like(forms[:, :1]) >= self.dropout)
-        parts = [self._drop(text.vectors), forms, self.marks(text.marks % _MARK_ROWS)]
-        tokens = self.token_norm(self.to_token(torch.cat(parts, dim=1)))
+        parts = [self._drop(vectors), forms, self.marks(marks % _MARK_ROWS)]
+        inputs = torch.cat([part.to(vectors.dtype) for part in parts], dim=1)
+        return self.token_norm(self.to_token(inputs))
+
+    def _read(self, text: Text) -> States:
+        tokens = by_block(self._read_tokens, text.vectors, text.forms, text.marks)
         sums = tokens.new_zeros(len(text.words), self.token_width)
         sums = sums.index_add(0, text.word_of, tokens) / 2
         edges = tokens.index_select(0, text.words.flatten()).view(len(sums), -1)
@@ -115,7 +120,8 @@ class MentionFinder(nn.Module):
                 states.tokens.index_select(0, other),
                 states.words.index_select(0, states.word_of[last]),
             ]
-            return relu(self.to_place(self._drop(torch.cat(parts, dim=1))) + self.roles(roles))
+            hidden = self.to_place(self._drop(torch.cat(parts, dim=1)))
+            return relu(hidden + self.roles(roles)).to(hidden.dtype)
 
         places = by_block(read, roles, last, other)
         return places, self.to_scores(places).float()
@@ -132,7 +138,7 @@ class MentionFinder(nn.Module):
             seen = keys.index_select(0, window.clamp(min=0).flatten()).view(-1, REACH, _EDGE_WIDTH)
             return self.to_edges(relu(seen + self.edge_query(places)[:, None] + self.distances))
 
-        scores = by_block(score, places, window)
+        scores = by_block(score, places, window, rows=_BLOCK_MENTIONS)
         is_outside = (window < earliest[:, None]) | (window > latest[:, None])
         starts = scores[:, :, :-1].float().masked_fill(is_outside[:, :, None], _IMPOSSIBLE)
         return Edges(starts, scores[:, :, -1].float())

@@ -26,12 +26,15 @@ def prepared_weights(layer: nn.Module, prepare: Callable[..., list[Tensor]]) -> 
     Whatever writes into a weight without torch must call `forget_prepared`.
     """
     weights = [weight for weight in layer._parameters.values() if weight is not None]
-    if torch.is_grad_enabled() or not weights[0].is_cpu or weights[0].is_inference():
+    if torch.is_grad_enabled() or not weights[0].is_cpu:
         return prepare(*weights)
     dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
-    stamp = dtype, [(weight.data_ptr(), weight._version) for weight in weights]
+    cast = (weight.detach().to(dtype or weight.dtype) for weight in weights)
+    if weights[0].is_inference():  # it has no version to tell a change by
+        return prepare(*cast)
+    stamp = prepare, dtype, [(weight.data_ptr(), weight._version) for weight in weights]
     if (kept := _kept.get(layer)) is None or kept.stamp != stamp:
-        ready = prepare(*(weight.detach().to(dtype or weight.dtype) for weight in weights))
+        ready = prepare(*cast)
         # Holding the weights keeps new ones from being given their addresses.
         kept = _kept[layer] = _Kept(stamp, [weight.detach() for weight in weights], ready)
     return kept.ready

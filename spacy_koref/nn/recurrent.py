@@ -7,13 +7,15 @@ import torch
 from torch import Tensor, nn
 from torch.func import functional_call
 
+from . import onednn
 from .prepared import prepared_weights
 from .sequences import blocks_of, dropout, joined, offsets_of, take
 
 _BLOCK_STEPS = 8192  # bounds the kernel's memory
-# The kernel is compiled for each shape, so there are few.
-_LANE_COUNTS = (1, 2, 4, 8, 16, 24, 32, 48, 64)
+# The kernel is compiled and kept for each shape, so there are few.
+_LANE_COUNTS = (1, 2, 4, 8, 16, 32)
 _STEP_UNIT = 8
+_MOST_PADDING = 1.3  # more lanes are that much faster, though some run out early
 _FLAG_WIDTH = 8
 _SHUT = -1e4
 
@@ -63,7 +65,7 @@ class _Lanes:
 
     def __init__(self, lengths: np.ndarray) -> None:
         total = int(lengths.sum())
-        wanted = max(total // int(lengths.max()), 1)
+        wanted = _MOST_PADDING * total / lengths.max()
         count = max(count for count in _LANE_COUNTS if count <= wanted)
         # Each sequence, longest first, joins the shortest lane. A lane's key is its next place.
         free = list(range(count, 2 * count))
@@ -72,7 +74,9 @@ class _Lanes:
             heapq.heapreplace(free, free[0] + (length + 1) * count)
             for length in lengths[order].tolist()
         ]
-        steps = -(-(max(free) // count) // _STEP_UNIT) * _STEP_UNIT
+        needed = max(free) // count
+        unit = max(_STEP_UNIT, 2 ** (needed.bit_length() - 5))  # a sixteenth at most is waste
+        steps = -(-needed // unit) * unit
         inputs = np.arange(total)
         self.places = np.repeat(firsts - offsets_of(lengths) * count, lengths) + inputs * count
         self.rows = np.full((steps, count), total)
@@ -89,6 +93,14 @@ def _with_clearing_row(inputs: Tensor) -> Tensor:
 def _run_lanes(forward: nn.Module, backward: nn.Module, inputs: Tensor) -> Tensor:
     """Both directions side by side: (steps * lanes, width)."""
     assert isinstance(forward, nn.RNNBase)
+    if isinstance(forward, nn.LSTM) and onednn.can_predict(inputs):
+        ahead, behind = prepared_weights(forward, _packed), prepared_weights(backward, _packed)
+        inputs = inputs.to(ahead[0].dtype)
+        halves = (
+            onednn.lstm(inputs, ahead, reverse=False),
+            onednn.lstm(inputs, behind, reverse=True),
+        )
+        return torch.cat(halves, dim=2).flatten(0, 1)
     weights = [*prepared_weights(forward, _with_flag), *prepared_weights(backward, _with_flag)]
     if inputs.is_cuda:
         return _run_as_one_layer(forward, weights, inputs).flatten(0, 1)
@@ -112,6 +124,10 @@ def flatten_recurrent(module: nn.Module) -> None:
     for layer in module.modules():
         if isinstance(layer, nn.RNNBase):
             layer.flatten_parameters()
+
+
+def _packed(*weights: Tensor) -> list[Tensor]:
+    return onednn.pack_lstm(*_with_flag(*weights))
 
 
 def _with_flag(weights: Tensor, recurrent: Tensor, bias: Tensor, other: Tensor) -> list[Tensor]:

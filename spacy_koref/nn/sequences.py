@@ -1,11 +1,12 @@
 """Sequences laid end to end in one tensor, and their padded form."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding_bag
 
 
 def as_index(array: np.ndarray, like: Tensor) -> Tensor:
@@ -17,9 +18,38 @@ def offsets_of(lengths: np.ndarray) -> np.ndarray:
     return np.cumsum(lengths) - lengths
 
 
-def joined(tables: list[Tensor]) -> Tensor:
+def expanded(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Every row of each range, end to end.
+
+    >>> expanded(np.array([5, 0]), np.array([2, 3])).tolist()
+    [5, 6, 0, 1, 2]
+    """
+    shifts = np.repeat(starts - offsets_of(lengths), lengths)
+    return shifts + np.arange(len(shifts))
+
+
+def range_sums(table: Tensor, starts: np.ndarray, lengths: np.ndarray) -> Tensor:
+    """The sum of each range of rows."""
+    rows, offsets = (
+        as_index(each, table) for each in (expanded(starts, lengths), offsets_of(lengths))
+    )
+    return embedding_bag(rows, table, offsets, mode="sum")
+
+
+def group_sums(values: Tensor, groups: np.ndarray, count: int) -> Tensor:
+    return values.new_zeros(count).index_add(0, as_index(groups, values), values)
+
+
+def joined(tables: list[Tensor], dim: int = 0) -> Tensor:
     """`torch.cat`, but one table is not copied: it may be a whole book's."""
-    return tables[0] if len(tables) == 1 else torch.cat(tables)
+    return tables[0] if len(tables) == 1 else torch.cat(tables, dim)
+
+
+def joined_inputs(tables: list[Tensor]) -> Tensor:
+    """`joined`, for a layer to read. The copy has the precision that the layer would cast to."""
+    if len(tables) == 1 or not tables[0].is_cpu or not torch.is_autocast_enabled("cpu"):
+        return joined(tables)
+    return torch.cat([table.to(torch.get_autocast_dtype("cpu")) for table in tables])
 
 
 def blocks_of(lengths: np.ndarray, rows: int = 4096) -> Iterator[tuple[slice, slice]]:
@@ -35,21 +65,28 @@ def blocks_of(lengths: np.ndarray, rows: int = 4096) -> Iterator[tuple[slice, sl
 
 def gathered(parts: Iterator[Tensor], rows: int) -> Tensor:
     """The parts end to end, with no more than one of them in memory beside the whole."""
-    first = next(parts)
-    if len(first) == rows:
-        return first
-    whole, filled = first.new_empty(rows, *first.shape[1:]), 0
-    for part in chain([first], parts):
-        whole[filled : filled + len(part)] = part
-        filled += len(part)
-    return whole
+    return gathered_tables(zip(parts), [rows])[0]
+
+
+def gathered_tables(blocks: Iterator[Sequence[Tensor]], rows: Sequence[int]) -> list[Tensor]:
+    """`gathered`, for blocks that each have a part of several tables."""
+    first = next(blocks)
+    if [len(part) for part in first] == list(rows):
+        return list(first)
+    tables = [part.new_empty(count, *part.shape[1:]) for part, count in zip(first, rows)]
+    filled = [0] * len(tables)
+    for block in chain([first], blocks):
+        for number, part in enumerate(block):
+            tables[number][filled[number] : filled[number] + len(part)] = part
+            filled[number] += len(part)
+    return tables
 
 
 def by_block(function: Callable[..., Tensor], *columns: Tensor, rows: int = 2048) -> Tensor:
     """`function(*columns)`, a few rows at a time. In training, each block would have a gradient as
     large as all that the function reads, so there is one block.
     """
-    if torch.is_grad_enabled() or len(columns[0]) <= rows:
+    if torch.is_grad_enabled() or columns[0].shape[0] <= rows:
         return function(*columns)
     blocks = zip(*(column.split(rows) for column in columns))
     return gathered((function(*block) for block in blocks), len(columns[0]))
@@ -63,6 +100,8 @@ def padded_rows(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np
 
 def take(table: Tensor, rows: np.ndarray) -> Tensor:
     """`table[rows]`, with a faster gradient than indexing has."""
+    if rows.ndim == 1:
+        return table.index_select(0, as_index(rows, table))
     picked = table.index_select(0, as_index(rows.reshape(-1), table))
     return picked.view(*rows.shape, *table.shape[1:])
 

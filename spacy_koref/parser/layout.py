@@ -8,7 +8,7 @@ from spacy.parts_of_speech import IDS as POS
 from spacy.tokens import Doc
 
 from ..annotation import get_spans
-from ..words import Unit, run_lengths, sentence_starts, word_extents
+from ..words import Unit, is_among, run_lengths, sentence_starts, word_extents
 
 # Scoring is quadratic, so a longer sentence is parsed in windows whose roots are then joined.
 MAX_WORDS = 120
@@ -69,7 +69,7 @@ def find_words(doc: Doc, unit: Unit, opens: np.ndarray) -> Words | None:
     starts, ends = word_extents(doc, unit, breaks).T
     if not len(starts):
         return None
-    last = _latest(~np.isin(doc.to_array("POS"), _SYMBOLS))[ends - 1]
+    last = _latest(~is_among(doc.to_array("POS"), _SYMBOLS))[ends - 1]
     new_sentence = np.diff(np.cumsum(opens)[starts], prepend=0) > 0
     lengths = run_lengths(new_sentence, at_most=MAX_WORDS)
     return Words(starts, ends, np.where(last >= starts, last, ends - 1), lengths)
@@ -100,7 +100,7 @@ def write_tree(doc: Doc, words: Words, heads: np.ndarray, labels: np.ndarray) ->
 
 def _carriers(doc: Doc, words: Words, pos: np.ndarray) -> np.ndarray:
     """The token with each word's arc: its last content morpheme before a particle or bracket."""
-    is_function = np.isin(pos, _FUNCTION)
+    is_function = is_among(pos, _FUNCTION)
     is_content = ~is_function & (pos != POS["PUNCT"])
     stops = is_function | (doc.to_array("IS_LEFT_PUNCT") == 1)
     first = np.minimum(_earliest(is_content)[words.starts], len(doc) - 1)

@@ -8,7 +8,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from ..nn.sequences import as_index, blocks_of, joined, length_buckets, offsets_of, padded_rows
+from ..nn.sequences import (
+    as_index,
+    blocks_of,
+    joined_inputs,
+    length_buckets,
+    offsets_of,
+    padded_rows,
+)
 from .decoding import best_trees
 from .gold import ROOT, UNKNOWN
 from .layout import Words
@@ -59,7 +66,7 @@ class ArcNetwork(nn.Module, Generic[States]):
 
     def predict(self, vectors: list[Tensor], inputs: list[Words]) -> list[tuple[Words, Arcs]]:
         words = Words.join(inputs, [len(doc) for doc in vectors])
-        table = joined(vectors)
+        table = joined_inputs(vectors)
         heads, labels = np.empty((2, len(words.starts)), dtype=np.int64)
         for sentences, rows in blocks_of(words.lengths, _BLOCK_WORDS):
             part, tokens = words.part(sentences, rows)

@@ -12,7 +12,7 @@ from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
 from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
-from ..nn.sequences import as_index, dropout, offsets_of, padded_rows, take
+from ..nn.sequences import as_index, dropout, expanded, offsets_of, padded_rows, take
 from .layout import Words
 from .network import ArcNetwork
 
@@ -89,7 +89,7 @@ class PointerParser(ArcNetwork[WordStates]):
         sizes = words.ends - words.starts + 1  # a word's morphemes and the symbol after it
         begins, last_words = offsets_of(sizes), np.cumsum(words.lengths) - 1
         symbols = begins + sizes - 1
-        source = np.arange(sizes.sum()) + np.repeat(words.starts - begins, sizes)
+        source = expanded(words.starts, sizes)
         source[symbols] = len(tokens)
         source[symbols[last_words]] = len(tokens) + 1
         lengths = np.diff(symbols[last_words], prepend=-1)

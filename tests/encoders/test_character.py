@@ -77,6 +77,13 @@ def test_ablations(vocab):
     assert 0.4 < (dropped == 0).mean() < 0.6
 
 
+def test_words_of_one_case_share_its_embedding(vocab):
+    text = "Oslo Bergen oslo OSLO oSLo 1996 2004 -"
+    cases = encode(make_encoder(vocab, case_width=3), vocab, text)[:, 12:].tolist()
+    assert [cases.index(case) for case in cases] == [0, 0, 2, 3, 4, 5, 5, 7]
+    assert encode(make_encoder(vocab, case_width=3, characters=False), vocab, "a").shape == (1, 6)
+
+
 def test_missing_vectors_are_named(vocab):
     with pytest.raises(ValueError, match="found no word vectors"):
         make_encoder(Vocab())

@@ -4,7 +4,7 @@ import torch
 from spacy_koref.nn.linear import Linear
 
 
-@pytest.mark.parametrize("shape", [(), (0,), (1,), (33,), (512,), (1100,), (7, 90)])
+@pytest.mark.parametrize("shape", [(), (0,), (1,), (33,), (512,), (1100,), (4700,), (7, 90)])
 @pytest.mark.parametrize(("reduced", "tolerance"), [(False, 1e-5), (True, 0.03)])
 def test_blocks_give_the_plain_product(shape, reduced, tolerance):
     torch.manual_seed(0)

@@ -36,6 +36,16 @@ def test_the_form_for_cudnn_gives_the_same(cell):
     torch.testing.assert_close(*gradients)
 
 
+@pytest.mark.parametrize(("reduced", "tolerance"), [(False, 1e-5), (True, 0.03)])
+@pytest.mark.parametrize("lengths", [[1], [2, 90, 1, 7], [*range(1, 30)]], ids=len)
+def test_packed_weights_predict_what_training_computes(lengths, reduced, tolerance):
+    torch.manual_seed(0)
+    layer, inputs = BiRNN(40, 96, depth=2), torch.randn(sum(lengths), 40)
+    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, reduced):
+        outputs = layer(inputs, np.array(lengths)).float()
+    torch.testing.assert_close(outputs, layer(inputs, np.array(lengths)), atol=tolerance, rtol=0)
+
+
 def test_dropout_keeps_the_mean():
     torch.manual_seed(0)
     dropped = dropout(torch.ones(301, 333), 0.25, training=True)

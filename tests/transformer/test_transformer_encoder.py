@@ -181,8 +181,8 @@ def test_frozen_layers_run_once_and_the_cache_changes_nothing(tiny, docs):
 def test_a_cpu_uses_bfloat16_where_it_is_fast(tiny, docs, fast, monkeypatch):
     monkeypatch.setattr(shim, "_has_fast_bfloat16", lambda: fast)
     encoder, types = make(tiny, docs, precision="auto", trained_layers=1), set()
-    dense = get_shim(encoder).module.transformer.model.encoder.layer[2].intermediate.dense
-    dense.register_forward_hook(lambda _, __, output: types.add(output.dtype))
+    wide = get_shim(encoder).module.transformer.model.encoder.layer[2].intermediate
+    wide.intermediate_act_fn.register_forward_pre_hook(lambda _, x: types.add(x[0].dtype))
     step(encoder, docs)
     assert types == {torch.bfloat16 if fast else torch.float32}
     assert all(a.dtype == np.float32 and np.isfinite(a).all() for a in encoder.predict(docs))
@@ -277,3 +277,14 @@ def test_a_long_doc_is_encoded_in_blocks_that_change_nothing(tiny, docs, monkeyp
     assert whole[0].shape[1] == encoder.get_dim("nO") == 16 + 96
     monkeypatch.setattr(transformer_pieces, "_BLOCK_TOKENS", 7)
     assert_same(encoder.predict(docs), whole, 0.01)
+
+
+def test_training_without_padding_gives_the_models_own_states_and_gradients(tiny, docs):
+    module = get_shim(make(tiny, docs[:1], trained_layers=1)).module
+    layers, windows = module.transformer.train(), module.reader([docs[0], docs[4]]).windows
+    layers.model.eval()  # no dropout
+    weights = [weight for weight in layers.parameters() if weight.requires_grad]
+    unpadded, padded = layers(windows), layers.eval()(windows)
+    torch.testing.assert_close(unpadded, padded, atol=1e-4, rtol=0)
+    gradients = [torch.autograd.grad(each.sin().sum(), weights) for each in (unpadded, padded)]
+    torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-3)

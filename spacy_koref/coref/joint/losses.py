@@ -9,16 +9,17 @@ from ...nn.linker import FIRST_REFERENCE, IMPOSSIBLE, NOT_A_REFERENCE, OWN_CHOIC
 from ...nn.sequences import take
 from .gold import NO_ENTITY, Gold
 from .graph import Graph
+from .pairing import Pairing
 
 _EARLIER_ROUND_WEIGHT = 0.5
 
 
-def link_loss(graph: Graph, golds: list[Gold], rounds: list[Tensor]) -> Tensor:
+def link_loss(graph: Graph, pairing: Pairing, golds: list[Gold], rounds: list[Tensor]) -> Tensor:
     """Any choice that the corpus allows is right. What it leaves unknown is not a choice."""
     entities = _by_node(graph, [gold.entities for gold in golds])
     entities[graph.is_speaker] = np.concatenate([gold.speakers for gold in golds])
     is_complete = np.repeat([g.is_complete for g in golds], [n.size for n in graph.nodes])
-    node, other, column = graph.node, graph.other, graph.column
+    node, other, column = pairing.node, pairing.other, pairing.column
     is_right, is_open = np.zeros((2, *rounds[0].shape), dtype=bool)
     # Where a corpus marks only some kinds of mention, two unmarked ones may well corefer.
     is_same = entities[node] == entities[other]

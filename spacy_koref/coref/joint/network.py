@@ -4,7 +4,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from spacy.util import registry
 from torch import Tensor, nn
 from torch.nn.functional import relu
@@ -16,12 +15,13 @@ from ...glue.shim import Precision
 from ...nn.linear import Linear
 from ...nn.linker import NOT_A_REFERENCE, Linker
 from ...nn.mention_finder import MentionFinder
-from ...nn.sequences import by_block, joined, take
+from ...nn.sequences import take
 from ..features.korean.node_pairs import TRAITS, Pairs
 from ..features.korean.nodes import Nodes, Setting
 from .gold import Gold
-from .graph import CUE_ROWS, Graph
+from .graph import Graph
 from .losses import link_loss, name_loss, type_loss
+from .pairing import CUE_ROWS, Pairing
 
 _LEAST_LIKELY = 0.04  # a place below this is not linked
 _MOST_PLACES = 0.3  # for each token, while the finder is still learning
@@ -79,6 +79,15 @@ class Resolution(NamedTuple):
     names: np.ndarray  # (nodes, REACH), as `Edges.names`, in probabilities
 
 
+class _Found(NamedTuple):
+    """What linking needs of a batch. The states of its tokens, which are larger, can be freed."""
+
+    nodes: list[Nodes]
+    vectors: Tensor
+    is_mention: Tensor
+    names: Tensor
+
+
 class JointNetwork(nn.Module):
     """`main_scope` is the scope whose mentions are linked, or None for those of any."""
 
@@ -114,29 +123,30 @@ class JointNetwork(nn.Module):
         )
         self.main_scope, self.meaning_width = main_scope, meaning_width
 
-    def forward(self, places: Tensor, first: Tensor, inside: Tensor, traits: Tensor) -> Tensor:
-        """A node's vector, from its place's, its first token's and the mean of its tokens."""
-        inputs = torch.cat([places, first, inside], dim=1)
+    def forward(self, inputs: Tensor, traits: Tensor) -> Tensor:
+        """The nodes' vectors, from what `Graph.node_vectors` gives."""
         return self.norm(relu(self.to_node(inputs) + self.traits(traits)))
 
     def predict(self, vectors: list[Tensor], inputs: list[Document]) -> list[Resolution]:
+        found = self._find_nodes(vectors, inputs)
+        pairing = self._pair(found.nodes, vectors)
+        choices = self.linker(found.vectors, pairing.choices)[-1].softmax(dim=1)
+        links = choices[pairing.choices.node, pairing.choices.column].cpu().numpy()
+        columns = 1 - choices[:, NOT_A_REFERENCE], found.is_mention, found.names
+        node_cuts = np.cumsum([nodes.size for nodes in found.nodes])[:-1]
+        pair_cuts = np.cumsum([len(pairs.node) for pairs in pairing.pairs])[:-1]
+        by_doc = [np.split(column.cpu().numpy(), node_cuts) for column in columns]
+        parts = zip(found.nodes, pairing.pairs, np.split(links, pair_cuts), *by_doc)
+        return [Resolution(*part) for part in parts]
+
+    def _find_nodes(self, vectors: list[Tensor], inputs: list[Document]) -> _Found:
         reading = Reading(self.finder, vectors, [each.setting.survey for each in inputs])
         is_required = np.concatenate([each.is_required for each in inputs])
         rows = np.flatnonzero(is_required | (self._likelihood(reading) > _LEAST_LIKELY))
-        graph = self._connect(reading, vectors, inputs, rows)
-        nodes = by_block(self, *graph.node_inputs())
-        choices = self.linker(nodes, graph.choices)[-1].softmax(dim=1)
-        links = choices[graph.choices.node, graph.choices.column].cpu().numpy()
-        columns = [
-            1 - choices[:, NOT_A_REFERENCE],
-            graph.by_node(take(reading.scores, rows)[:, :-1].amax(dim=1).sigmoid()),
-            graph.by_node(graph.edges.names.sigmoid()),
-        ]
-        node_cuts = np.cumsum([nodes.size for nodes in graph.nodes])[:-1]
-        pair_cuts = np.cumsum([len(pairs.node) for pairs in graph.pairs])[:-1]
-        by_doc = [np.split(column.cpu().numpy(), node_cuts) for column in columns]
-        parts = zip(graph.nodes, graph.pairs, np.split(links, pair_cuts), *by_doc)
-        return [Resolution(*part) for part in parts]
+        graph = self._graph(reading, inputs, rows)
+        is_mention = graph.by_node(take(reading.scores, rows)[:, :-1].amax(dim=1).sigmoid())
+        names = graph.by_node(graph.edges.names.sigmoid())
+        return _Found(graph.nodes, graph.node_vectors(self), is_mention, names)
 
     def loss(self, vectors: list[Tensor], inputs: list[Document], golds: list[Gold]) -> Tensor:
         reading = Reading(self.finder, vectors, [each.setting.survey for each in inputs])
@@ -146,13 +156,13 @@ class JointNetwork(nn.Module):
         entities = np.concatenate([gold.entities for gold in golds])
         is_required = np.concatenate([each.is_required for each in inputs]) | (entities >= 0)
         rows = np.flatnonzero((is_required | is_likely) & (entities != UNKNOWN))
-        graph = self._connect(reading, vectors, inputs, rows)
-        nodes = self(*graph.node_inputs())
+        graph = self._graph(reading, inputs, rows)
+        nodes, pairing = graph.node_vectors(self), self._pair(graph.nodes, vectors)
         return (
             reading.loss([gold.marked for gold in golds], rows, graph.edges)
             + _SIDE_WEIGHT * name_loss(graph, golds)
             + _SIDE_WEIGHT * type_loss(graph, golds, self.to_type(nodes).float())
-            + link_loss(graph, golds, self.linker(nodes, graph.choices))
+            + link_loss(graph, pairing, golds, self.linker(nodes, pairing.choices))
         )
 
     def _likelihood(self, reading: Reading) -> np.ndarray:
@@ -160,9 +170,8 @@ class JointNetwork(nn.Module):
         main = scores[:, :-1].max(axis=1) if self.main_scope is None else scores[:, self.main_scope]
         return np.where(reading.places.is_mention, main, scores[:, -1])
 
-    def _connect(
-        self, reading: Reading, vectors: list[Tensor], inputs: list[Document], rows: np.ndarray
-    ) -> Graph:
-        meanings = joined([each[:, -self.meaning_width :] for each in vectors]).detach()
-        settings = [each.setting for each in inputs]
-        return Graph(reading, settings, rows, meanings, self.main_scope or 0)
+    def _graph(self, reading: Reading, inputs: list[Document], rows: np.ndarray) -> Graph:
+        return Graph(reading, [each.setting for each in inputs], rows, self.main_scope or 0)
+
+    def _pair(self, nodes: list[Nodes], vectors: list[Tensor]) -> Pairing:
+        return Pairing(nodes, [each[:, -self.meaning_width :].detach() for each in vectors])

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 from ...annotation import SPEAKERS_KEY, TokenIndex, get_spans
-from ...words import is_blank, sentence_starts, word_extents
+from ...words import is_among, is_blank, sentence_starts, text_of, word_extents
 from ..tokens.tags import NOMINAL_TAGS
 from .lexicon import FIRST_PERSON, SECOND_PERSON
 from .quote_marks import find_quoted
@@ -19,11 +20,14 @@ NO_QUOTATION = -1
 _HEAD_TAGS = NOMINAL_TAGS | {"SSC", "SW", "XR", "MM", "UN", "ETN", "W_MENTION", "W_HASHTAG"}
 _VERB_TAGS = frozenset({"VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA", "EF", "EC", "EP"})
 _SPEECH_TAGS = frozenset({"EF", "SF", "SE", "IC", "NP", "JKV"})
-_ENGLISH = np.array(
-    [get_string_id(w) for w in FIRST_PERSON | SECOND_PERSON if w.isascii()], np.uint64
-)
-_CONJUNCTIONS = ("와", "과", "및", "랑", "이랑", "하고", "그리고", ",", "·")
+_ENGLISH = [get_string_id(word) for word in FIRST_PERSON | SECOND_PERSON if word.isascii()]
+_CONJUNCTIONS = [*map(get_string_id, ("와", "과", "및", "랑", "이랑", "하고", "그리고", ",", "·"))]
 _LONGEST_CONJUNCT = 9
+_SURVEYED: list[int | str] = [
+    *("ORTH", "NORM", "SPACY", "TAG", "POS", "SENT_START"),
+    *("HEAD", "DEP", "ENT_IOB", "ENT_TYPE"),
+]
+_kept: "WeakKeyDictionary[Doc, tuple[int, Survey | None]]" = WeakKeyDictionary()
 
 
 class Role(IntEnum):
@@ -106,8 +110,19 @@ def _classify(tag: str) -> list[bool]:
     return [flags[name] for name in _Tags._fields]
 
 
-def survey(doc: Doc) -> Survey | None:
-    """None if the Doc has no words."""
+def survey(doc: Doc, *, keep: bool = False) -> Survey | None:
+    """None if the Doc has no words. With `keep`, the next call on the unchanged Doc reuses it."""
+    turns = [(turn.start, turn.end, turn.label) for turn in get_spans(doc, SPEAKERS_KEY)]
+    stamp = hash((doc.to_array(_SURVEYED).tobytes(), *turns))
+    kept_stamp, found = _kept.pop(doc, (None, None))
+    if kept_stamp != stamp:
+        found = _survey(doc)
+    if keep:
+        _kept[doc] = stamp, found
+    return found
+
+
+def _survey(doc: Doc) -> Survey | None:
     extents = word_extents(doc)
     if not len(extents):
         return None
@@ -180,7 +195,7 @@ def _analysis(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
     is_inside = np.append(iob[1:] == 1, False)
     subjects = [arc for arc in set(arcs.tolist()) if doc.vocab.strings[arc].endswith("SBJ")]
     has_subject = np.zeros(len(doc), dtype=np.int64)
-    has_subject[(np.arange(len(doc)) + offsets)[np.isin(arcs, np.array(subjects, np.uint64))]] = 1
+    has_subject[(np.arange(len(doc)) + offsets)[is_among(arcs, subjects)]] = 1
     reach = np.digitize(offsets, [0, 1, 3, 6, 12, 24])
     shape = np.where(arcs > 0, 1 + has_subject + 2 * reach, 0).astype(np.uint64)
     columns = [arcs, shape, labels + iob + (4 * is_inside).astype(np.uint64)]
@@ -192,7 +207,7 @@ def _quotations(doc: Doc, is_speech: np.ndarray) -> tuple[Places, np.ndarray, np
     kinds, quotation_of = np.zeros(len(doc), dtype=np.int64), np.full(len(doc), NO_QUOTATION)
     extents: dict[int, int] = {}
     index = TokenIndex(doc)
-    for quoted in find_quoted(doc.text):
+    for quoted in find_quoted(text_of(doc)):
         if (extent := index.covering(quoted.start, quoted.end)) and extent[0] not in extents:
             inside, extents[extent[0]] = slice(*extent), extent[1]
             kinds[inside] = 1 + quoted.is_double + 2 * (kinds[inside] > 0)
@@ -216,8 +231,7 @@ def _mentions(
     # The 이 of 예린이가 is often tagged as a particle.
     is_familiar = (forms == strings["이"]) & follows_noun & np.append(tags.is_particle[1:], False)
     last = np.flatnonzero((tags.is_head | ends_entity | is_familiar) & ~blank)
-    conjunctions = np.array([strings[form] for form in _CONJUNCTIONS], dtype=np.uint64)
-    joins = np.isin(forms, conjunctions) & follows_noun & ~tags.is_nominal
+    joins = is_among(forms, _CONJUNCTIONS) & follows_noun & ~tags.is_nominal
     # Within a list, a noun phrase has no verb and no other particle.
     barrier = np.maximum.accumulate(np.where(joins | tags.is_verb | tags.is_particle, positions, 0))
     conjunction = barrier[last]
@@ -225,7 +239,7 @@ def _mentions(
     is_group &= last - conjunction <= _LONGEST_CONJUNCT
     earliest = np.where(is_group, conjunction + 1, sentence_start[last])
     # The network knows no English, so it would take "I saw you" for one phrase.
-    is_pronoun = (forms[last, None] == _ENGLISH).any(axis=1)
+    is_pronoun = is_among(forms[last], _ENGLISH)
     earliest = np.where(is_pronoun, last, earliest)
     groups = last[is_group]
     return (

@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from typing import Any
 
+from spacy.attrs import IS_SPACE, TAG
 from spacy.tokens import Doc, Span
 
 from .tags import BLANK_TAG, is_sejong
@@ -19,8 +21,10 @@ def is_korean(span: Span) -> bool:
 
 def warn_if_foreign(doc: Doc) -> None:
     """Our tokenizer tags every token, but a few may have lost their tags to the retokenizer."""
-    tags = [token.tag_ for token in doc[:_SAMPLED] if not token.is_space]
-    tagged = [is_sejong(tag) for tag in tags if tag != BLANK_TAG]
+    sample: Any = doc[:_SAMPLED]
+    tags, spaces = sample.to_array([TAG, IS_SPACE]).T
+    names = map(doc.vocab.strings.__getitem__, tags[spaces == 0].tolist())
+    tagged = [is_sejong(tag) for tag in names if tag != BLANK_TAG]
     if 2 * sum(tagged) < len(tagged):
         warnings.warn(
             "This Doc was made by another tokenizer: it lacks the morphemes and Sejong tags that "

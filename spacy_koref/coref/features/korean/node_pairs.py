@@ -12,8 +12,9 @@ from .wording import match_words
 _NEAREST, _SUBJECTS, _OPENING, _FOLLOWING = 22, 8, 3, 6
 _OTHER_SPEAKERS = 3
 _TURN_REACH = 40
-_BLOCK_PAIRS = 32_768  # bounds the memory of a long Doc's cues
+_BLOCK_PAIRS = 16_384  # bounds the memory of a long Doc's cues
 # How many values each cue may take, with room to spare. Saved weights depend on the order.
+# With the resolver's own, they are numbered in one byte.
 PAIR_CUES = {
     "roles": 25,
     "nodes apart": 12,
@@ -85,7 +86,7 @@ def node_traits(nodes: Nodes) -> np.ndarray:
 def pair_nodes(nodes: Nodes) -> Pairs:
     around = _speakers_around(nodes)
     node, other, matches = _choose_pairs(nodes, around)
-    table = np.empty((len(node), len(PAIR_CUES)), dtype=np.int16)
+    table = np.empty((len(node), len(PAIR_CUES)), dtype=np.uint8)
     for start in range(0, len(node), _BLOCK_PAIRS):
         rows = slice(start, start + _BLOCK_PAIRS)
         pairs = nodes, node[rows], other[rows]
@@ -112,8 +113,8 @@ def _choose_pairs(nodes: Nodes, around: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 
 def _as_rows(columns: dict[str, np.ndarray], sizes: dict[str, int]) -> np.ndarray:
-    table = np.stack([columns[name].astype(np.int16) for name in sizes], axis=1)
-    return table + offsets_of(np.array(list(sizes.values()))).astype(np.int16)
+    table = np.array([columns[name] for name in sizes], dtype=np.uint8).T
+    return table + offsets_of(np.array(list(sizes.values()))).astype(np.uint8)
 
 
 def _speakers_around(nodes: Nodes) -> np.ndarray:

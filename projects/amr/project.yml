@@ -56,7 +56,7 @@ commands:
       - "corpus"
 
   - name: train-default
-    help: "Train the bundle's parser"
+    help: "Train the default architecture, as five networks"
     script:
       - >-
         python -m spacy train ../../configs/amr.cfg -o training/default

@@ -10,7 +10,7 @@ vars:
   configs: "../../configs"
   downloads: "../../assets/downloads"
   modern: "../../assets/modern"
-  # The base of the parser's teacher and of the large pipeline: a model of the Hugging Face hub, or
+  # The base of the teachers and of the large pipeline: a model of the Hugging Face hub, or
   # a folder. It needs the extra `transformers`.
   transformer: "FacebookAI/xlm-roberta-base"
   revision: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
@@ -28,7 +28,10 @@ vars:
   teacher_steps: 600
   distil_steps: 2000
   coref_steps: 6500
-  amr_steps: 1200
+  amr_teacher_steps: 1200
+  amr_steps: 4000
+  # How many sentences of each other corpus the AMR teacher labels.
+  amr_sentences: 5000
   ner_steps: 400
   pattern_steps: 1000
   pattern_rows: 262144
@@ -52,6 +55,7 @@ workflows:
     - tune-ner
     - train-patterns
     - train-coref
+    - train-amr-teacher
     - train-amr
     - assemble
     - evaluate
@@ -204,29 +208,43 @@ commands:
     outputs:
       - "training/coref/model-last"
 
-  - name: train-amr
-    help: "Train the AMR parser"
+  - name: train-amr-teacher
+    help: "Train several AMR networks on a transformer"
     script:
       - >-
-        python -m spacy train ${vars.configs}/amr.cfg --output training/amr --gpu-id ${vars.gpu}
-        --paths.train corpus/amr/train --paths.dev corpus/amr/dev
-        --paths.base training/distil/model-best --training.max_steps ${vars.amr_steps}
+        python -m spacy train configs/amr_teacher.cfg --output training/amr-teacher
+        --gpu-id ${vars.gpu} --paths.train corpus/amr/train --paths.dev corpus/amr/dev
+        --paths.base training/distil/model-best --paths.entities training/patterns/model-best
+        --vars.transformer ${vars.transformer} --training.max_steps ${vars.amr_teacher_steps}
     deps:
-      - "${vars.configs}/amr.cfg"
+      - "configs/amr_teacher.cfg"
       - "corpus/amr"
       - "training/distil/model-best"
+      - "training/patterns/model-best"
     outputs:
-      - "training/amr/model-best"
+      - "training/amr-teacher/model-best"
+
+  - name: train-amr
+    help: "Train the AMR parser, one small network, on the corpus and the teacher's probabilities"
+    script:
+      - >-
+        python scripts/distil_amr.py training/amr-teacher/model-best corpus
+        ${vars.downloads}/korean-amr training/amr
+        --sentences ${vars.amr_sentences} --steps ${vars.amr_steps} --gpu-id ${vars.gpu}
+    deps:
+      - "training/amr-teacher/model-best"
+    outputs:
+      - "training/amr"
 
   - name: assemble
     help: "Join the stages into one pipeline with 16-bit weights, and record what it trained on"
     script:
       - >-
-        python scripts/assemble.py training/coref/model-last training/amr/model-best
+        python scripts/assemble.py training/coref/model-last training/amr
         corpus training/bundle
     deps:
       - "training/coref/model-last"
-      - "training/amr/model-best"
+      - "training/amr"
     outputs:
       - "training/bundle"
 

@@ -32,7 +32,7 @@ class AMRParser(TaskPipe):
     cfg: dict[str, Any]
 
     def _learn_sizes(self, examples: list[Example]) -> dict[str, Any]:
-        pairs = [pair for example in examples for pair in _gold_pairs(example)]
+        pairs = [pair for example in examples for pair in gold_pairs(example)]
         total = sum(len(get_records(example.reference)) for example in examples)
         self._report_unaligned("AMR graphs", total - len(pairs), len(pairs) and total)
         pairs = list(dict.fromkeys(pairs))  # a corpus may be repeated, but is counted once
@@ -55,7 +55,7 @@ class AMRParser(TaskPipe):
         return [window for span in _sentences(doc) for window in _windows(span)] or None
 
     def _prepare_gold(self, example: Example) -> tuple[list[Sentence], list[Graph]] | None:
-        if not (pairs := _gold_pairs(example)):
+        if not (pairs := gold_pairs(example)):
             return None
         return [sentence for sentence, _ in pairs], [fold_names(graph) for _, graph in pairs]
 
@@ -109,7 +109,7 @@ def _windows(span: Span) -> list[Sentence]:
     return windows
 
 
-def _gold_pairs(example: Example) -> list[tuple[Sentence, Graph]]:
+def gold_pairs(example: Example) -> list[tuple[Sentence, Graph]]:
     """Each gold graph with our tokens for its text, wherever we end sentences."""
     doc, index = example.predicted, TokenIndex(example.predicted)
     return [

@@ -57,3 +57,13 @@ def test_a_known_stem_is_found_past_where_any_rule_would_stop(sentence):
     tables = learn_lexicon([], [])
     tables["readings"]["직원은'나는"] = {"and": 1}
     assert ("직원은'나는", "and") in readings_of(sentence, tables)
+
+
+def test_plausible_runs_have_the_readings_that_they_have_among_all(sentence):
+    lexicon = Lexicon(learn_lexicon([], []))
+    every = find_candidates(sentence, lexicon)
+    plausible = every.extents[::7]
+    found = find_candidates(sentence, lexicon, [*plausible, (0, len(sentence))])
+    kept = every.runs % 7 == 0
+    assert found.extents == plausible and found.features == every.features[::7]
+    assert found.readings == [reading for reading, own in zip(every.readings, kept) if own]

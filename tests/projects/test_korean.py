@@ -40,6 +40,7 @@ def project(repository, deep, run_line, tmp_path_factory):
     folder = root / "projects/korean"
     steps = {f"{stage}_steps": 20 for stage in ("syntax", "coref", "amr")}
     steps |= {f"large_{stage}_steps": 2 for stage in ("parser", "ner", "coref", "tuning")}
+    steps |= {"amr_teacher_steps": 2, "amr_sentences": 5}
     steps |= {"teacher_steps": 2, "distil_steps": 2, "ner_steps": 2, "pattern_steps": 2}
     variables = {**steps, "transformer": deep, "vector_rows": 500, "build": "none"}
     variables |= {"pattern_rows": 997, "default": "training/bundle"}
@@ -131,6 +132,14 @@ def test_the_command_takes_a_size(large, capsys):
 def test_a_large_pipeline_refuses_another_default(project, repository):
     with pytest.raises(ValueError, match="was not built on the default one"):
         load_large(project / "training/large", repository / "spacy_koref/pretrained/pipeline")
+
+
+def test_a_large_pipeline_of_a_newer_format_says_so(project, tmp_path):
+    meta = json.loads((project / "training/large/meta.json").read_text())
+    meta["koref_large"]["format"] += 1
+    (tmp_path / "meta.json").write_text(json.dumps(meta))
+    with pytest.raises(ValueError, match="newer spacy_koref"):
+        load_large(tmp_path, project / "training/bundle")
 
 
 def test_the_modern_corpus_has_three_splits(project):

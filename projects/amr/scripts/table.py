@@ -14,7 +14,7 @@ ROWS = {
     "iterative-5": ("iterative inference, N = 5", "39.2"),
     "stog-transformer": ("STOG", "44.1"),
     "iterative-4-transformer": ("iterative inference, N = 4", "39.8"),
-    "default": ("anchored (the default)", ""),
+    "default": ("anchored, five members", ""),
 }
 
 

@@ -17,12 +17,13 @@ from ..sentence import Sentence, entity_spans, words_of
 from .lexicon import CONSTANT, NAME, Lexicon
 from .run_features import run_edges, run_features
 from .spelling import (
-    MAX_CHARACTERS,
     MAX_NAME_TOKENS,
     Extent,
+    is_short_enough,
     last_spelling_ends,
     number_of,
     spellings,
+    stem_of,
 )
 
 # The Korean corpus gives -00 to a predicate that has no frame.
@@ -34,6 +35,7 @@ RULES = (
     *("name", "string", "number", "lexicon"),
 )
 _RULE_NUMBERS = {rule: number for number, rule in enumerate(RULES)}
+NAME_RULE = _RULE_NUMBERS["name"]
 EVIDENCE_WIDTH = 8
 _EVIDENCE = Struct(f"{EVIDENCE_WIDTH}f")
 
@@ -59,12 +61,22 @@ class _Options(NamedTuple):
     evidence: bytes
 
 
-def find_candidates(sentence: Sentence, lexicon: Lexicon) -> Candidates:
+def find_candidates(
+    sentence: Sentence, lexicon: Lexicon, plausible: list[Extent] | None = None
+) -> Candidates:
+    """Of every run, or only of the entities and the `plausible` ones."""
     entities, quoted = entity_spans(sentence), _quoted(sentence)
+    nominal_ends, marked = _nominal_ends(sentence), {*entities, *quoted}
+    if plausible is None:
+        plausible = [*_readable_runs(sentence, lexicon, nominal_ends), *quoted]
     kept, stems, features, options = [], [], [], []
-    edges = run_edges(sentence)
-    for extent, text, stem, may_be_name in _runs(sentence, lexicon, {*entities, *quoted}):
-        run = sentence[extent[0] : extent[1]]
+    edges, texts = run_edges(sentence), [token.text for token in sentence]
+    for extent in sorted({*plausible, *entities}):
+        start, end = extent
+        run, text = sentence[start:end], "".join(texts[start:end])
+        if not is_short_enough(extent, text):
+            continue
+        stem, may_be_name = stem_of(run, text), end <= nominal_ends[start] or extent in marked
         is_named = may_be_name or NAME in lexicon.get("readings", stem)
         name = " ".join(words_of(run)) if is_named and run[0].word != run[-1].word else text
         spelt, number = tuple(spellings(run, text).items()), number_of(run, text)
@@ -87,22 +99,17 @@ def find_candidates(sentence: Sentence, lexicon: Lexicon) -> Candidates:
     )
 
 
-def _runs(
-    sentence: Sentence, lexicon: Lexicon, marked: set[Extent]
-) -> Iterator[tuple[Extent, str, str, bool]]:
-    """Each run that may be read as something: its text, its stem, and whether it may be a name."""
-    nominal_ends, spelling_ends = _nominal_ends(sentence), last_spelling_ends(sentence)
-    marked_ends = dict(sorted(marked))
+def _readable_runs(
+    sentence: Sentence, lexicon: Lexicon, nominal_ends: list[int]
+) -> Iterator[Extent]:
+    """Each run that may be a name, may spell something, or has been read before."""
     known, beginnings = lexicon.tables["readings"], lexicon.beginnings
-    for start, (nominal_end, spelling_end) in enumerate(zip(nominal_ends, spelling_ends)):
-        last_end, text = max(nominal_end, spelling_end, marked_ends.get(start, 0)), ""
+    for start, last_end in enumerate(map(max, nominal_ends, last_spelling_ends(sentence))):
+        text = ""
         for end, token in enumerate(sentence[start : start + MAX_NAME_TOKENS], start + 1):
-            stem, text = text + token.stem, text + token.text
-            if len(text) > MAX_CHARACTERS:
-                break
-            may_be_name = end <= nominal_end or (start, end) in marked
-            if may_be_name or end <= spelling_end or stem in known:
-                yield (start, end), text, stem, may_be_name
+            if end <= last_end or text + token.stem in known:
+                yield start, end
+            text += token.text
             if end >= last_end and text not in beginnings:
                 break
 
@@ -193,4 +200,4 @@ def _nominal_ends(sentence: Sentence) -> list[int]:
 def _quoted(sentence: Sentence) -> set[Extent]:
     starts = [i + 1 for i, token in enumerate(sentence) if token.text in "'\"‘“<《〈「『"]
     ends = [i for i, token in enumerate(sentence) if token.text in "'\"’”>》〉」』"]
-    return {(start, end) for start in starts for end in ends}
+    return {(start, end) for start in starts for end in ends if start < end}

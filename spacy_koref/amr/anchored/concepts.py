@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, embedding_bag
 
 from ...nn.linear import Linear
-from ...nn.sequences import as_index, dropout, offsets_of, take
+from ...nn.sequences import as_index, dropout, expanded, group_sums, offsets_of, take
 from ..embedding import UNKNOWN
 from .candidates import EVIDENCE_WIDTH, RULES
 from .inputs import Lesson, RunInput
@@ -33,8 +33,7 @@ class RunBatch:
         self.sizes = self.extents[:, 1] - self.extents[:, 0]
         # Each token of each run.
         self.cover_runs = np.repeat(np.arange(len(self.sizes)), self.sizes)
-        first_tokens = (self.extents[:, 0] - offsets_of(self.sizes))[self.cover_runs]
-        self.cover_tokens = first_tokens + np.arange(len(first_tokens))
+        self.cover_tokens = expanded(self.extents[:, 0], self.sizes)
 
 
 class ConceptScores(NamedTuple):
@@ -94,9 +93,9 @@ def concept_loss(scores: ConceptScores, batch: RunBatch, lessons: list[Lesson]) 
     is_gold = as_index(np.concatenate([lesson.is_gold for lesson in lessons]), like)
     is_empty = as_index(np.concatenate([lesson.is_empty for lesson in lessons]), like)
     weights = scores.candidates.exp()
-    gold = _per_token(weights * is_gold, batch) + is_empty
+    gold = per_token(weights * is_gold, batch) + is_empty
     # A token of a node that is not among the candidates teaches nothing.
-    loss = ((1 + _per_token(weights, batch)) / gold.clamp(min=1e-20)).log()[gold > 0].sum()
+    loss = ((1 + per_token(weights, batch)) / gold.clamp(min=1e-20)).log()[gold > 0].sum()
     implied = as_index(np.concatenate([lesson.implied for lesson in lessons]), like)
     loss = loss + binary_cross_entropy_with_logits(scores.implied, implied, reduction="sum")
     shifts = offsets_of(batch.run_counts)
@@ -110,8 +109,8 @@ def concept_loss(scores: ConceptScores, batch: RunBatch, lessons: list[Lesson]) 
 def concept_probabilities(scores: ConceptScores, batch: RunBatch) -> ConceptScores:
     """A candidate's probability is the mean of what its tokens give it."""
     weights = scores.candidates.exp()
-    shares = take(1 / (1 + _per_token(weights, batch)), batch.cover_tokens)
-    means = _sums(shares, batch.cover_runs, len(batch.sizes)) / as_index(batch.sizes, weights)
+    shares = take(1 / (1 + per_token(weights, batch)), batch.cover_tokens)
+    means = group_sums(shares, batch.cover_runs, len(batch.sizes)) / as_index(batch.sizes, weights)
     return ConceptScores(
         weights * take(means, batch.runs),
         scores.implied.sigmoid(),
@@ -120,11 +119,7 @@ def concept_probabilities(scores: ConceptScores, batch: RunBatch) -> ConceptScor
     )
 
 
-def _per_token(weights: Tensor, batch: RunBatch) -> Tensor:
+def per_token(weights: Tensor, batch: RunBatch) -> Tensor:
     """The sum over the candidates that cover each token."""
-    by_run = take(_sums(weights, batch.runs, len(batch.sizes)), batch.cover_runs)
-    return _sums(by_run, batch.cover_tokens, int(batch.lengths.sum()))
-
-
-def _sums(values: Tensor, groups: np.ndarray, count: int) -> Tensor:
-    return values.new_zeros(count).index_add(0, as_index(groups, values), values)
+    by_run = take(group_sums(weights, batch.runs, len(batch.sizes)), batch.cover_runs)
+    return group_sums(by_run, batch.cover_tokens, int(batch.lengths.sum()))

@@ -7,14 +7,13 @@ import numpy as np
 
 from ..graph import Edge, Graph, Node
 from ..sentence import NAME_LABELS, Sentence, entity_spans, words_of
-from .candidates import RULES, Candidates
+from .candidates import NAME_RULE, Candidates
 from .inventory import Inventory, unknown_wiki
 from .lexicon import CONSTANT, NAME
 from .spelling import Extent
 
 # A name brings about five triples where a concept brings two, so it is worth a longer shot.
 _NAME_WEIGHT = 1.5
-_NAME_RULE = RULES.index("name")
 _LEAST_GAIN = 1e-3
 _OPERANDS = ("op", "snt")
 _SINGLE_ROLES = ("ARG", "op1", "unit", "quant", "value", "year", "month", "day", "polarity")
@@ -60,7 +59,7 @@ def choose_nodes(
 ) -> tuple[Graph, list[bool]]:
     """A graph with no edges, in the sentence's order, and which of its nodes are implied."""
     readings, implied, types, wiki = probabilities
-    readings = readings * np.where(candidates.rules == _NAME_RULE, _NAME_WEIGHT, 1)
+    readings = readings * np.where(candidates.rules == NAME_RULE, _NAME_WEIGHT, 1)
     lexicon = inventory.lexicon
     firsts = np.searchsorted(candidates.runs, np.arange(len(candidates.extents) + 1)).tolist()
     totals = np.bincount(candidates.runs, readings, minlength=len(candidates.extents))

@@ -14,6 +14,7 @@ from .inventory import Inventory, general_role, node_features, wiki_choice
 from .lexicon import Lexicon, count_entries, reading_of
 from .pairs import pair_features
 from .run_features import RUN_FEATURES
+from .spelling import Extent
 
 
 @dataclass
@@ -40,14 +41,23 @@ class Lesson:
     nodes: NodeInput | None
     is_gold: np.ndarray  # (candidates,)
     is_empty: np.ndarray  # (tokens,): spells nothing
+    sizes: np.ndarray  # (tokens,): of the node that it starts to spell, or 0
     implied: np.ndarray  # (tokens, implied nodes)
     names: np.ndarray  # (names, 3): the run, the type and the wiki choice
     edges: np.ndarray  # (edges, 3): the child, the parent and the role
     root: int
 
 
-def read_runs(inventory: Inventory, sentence: Sentence, lexicon: Lexicon) -> RunInput:
-    candidates = find_candidates(sentence, lexicon)
+def read_runs(
+    inventory: Inventory,
+    sentence: Sentence,
+    lexicon: Lexicon,
+    plausible: list[Extent] | None = None,
+) -> RunInput:
+    """Where no `plausible` run has a reading, every run is read."""
+    candidates = find_candidates(sentence, lexicon, plausible)
+    if plausible is not None and not candidates.extents:
+        candidates = find_candidates(sentence, lexicon)
     return RunInput(
         length=len(sentence),
         candidates=candidates,
@@ -81,6 +91,7 @@ def make_lesson(inventory: Inventory, sentence: Sentence, gold: Graph, held_out:
     runs = read_runs(inventory, sentence, lexicon)
     is_gold = np.zeros(len(runs.candidates.readings), dtype=bool)
     is_empty = np.ones(len(sentence), dtype=bool)
+    sizes = np.zeros(len(sentence), dtype=np.int64)
     marks = np.zeros((len(sentence), len(inventory.implied)), dtype=np.float32)
     names, order = [], []
     for index, node in enumerate(graph.nodes):
@@ -92,6 +103,7 @@ def make_lesson(inventory: Inventory, sentence: Sentence, gold: Graph, held_out:
             marks[node.span[0], number] = 1
         else:
             is_empty[slice(*node.span)] = False
+            sizes[node.span[0]] = node.span[1] - node.span[0]
             if node.span in runs.candidates.extents:
                 run = runs.candidates.extents.index(node.span)
                 is_gold[_gold_candidates(runs.candidates, run, reading_of(node))] = True
@@ -106,6 +118,7 @@ def make_lesson(inventory: Inventory, sentence: Sentence, gold: Graph, held_out:
         nodes=read_nodes(inventory, sentence, graph, flags) if kept else None,
         is_gold=is_gold,
         is_empty=is_empty,
+        sizes=sizes,
         implied=marks,
         names=np.array(names, dtype=np.int64).reshape(-1, 3),
         edges=_numbered_edges(graph, inventory.roles),

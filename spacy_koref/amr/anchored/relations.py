@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ...nn.linear import Linear
 from ...nn.recurrent import BiRNN
-from ...nn.sequences import as_index, dropout, offsets_of, take
+from ...nn.sequences import as_index, dropout, expanded, group_sums, offsets_of, take
 from ..embedding import UNKNOWN
 from .inputs import Lesson, NodeInput
 from .inventory import Inventory
@@ -35,9 +35,7 @@ class NodeBatch:
         choices = np.repeat(self.counts, self.counts)
         self.children = np.repeat(np.arange(len(choices)), choices)
         first_parents = np.repeat(offsets_of(self.counts), self.counts)
-        self.parents = (
-            np.arange(len(self.children)) + (first_parents - offsets_of(choices))[self.children]
-        )
+        self.parents = expanded(first_parents, choices)
 
     def with_pairs(self, rows: np.ndarray) -> "NodeBatch":
         batch = copy(self)
@@ -134,6 +132,5 @@ class RelationScorer(nn.Module):
 
 def _over_parents(arcs: Tensor, batch: NodeBatch) -> Tensor:
     """Log probabilities among each child's pairs."""
-    children = as_index(batch.children, arcs)
-    totals = arcs.new_zeros(len(batch.tokens)).index_add(0, children, arcs.exp())
-    return arcs - totals.log().index_select(0, children)
+    totals = group_sums(arcs.exp(), batch.children, len(batch.tokens))
+    return arcs - take(totals.log(), batch.children)

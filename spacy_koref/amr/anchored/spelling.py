@@ -8,7 +8,7 @@ from ..sentence import Sentence, words_of
 
 MAX_CONCEPT_TOKENS = 6
 MAX_NAME_TOKENS = 12
-MAX_CHARACTERS = 60
+_MAX_CHARACTERS = 60
 
 Extent = tuple[int, int]
 
@@ -17,11 +17,15 @@ def extents(sentence: Sentence) -> Iterator[tuple[Extent, str]]:
     """Every run that is short enough to be a node, and its text with no spaces."""
     for start in range(len(sentence)):
         text = ""
-        for end in range(start + 1, min(start + MAX_NAME_TOKENS, len(sentence)) + 1):
+        for end in range(start + 1, len(sentence) + 1):
             text += sentence[end - 1].text
-            if len(text) > MAX_CHARACTERS:
+            if not is_short_enough((start, end), text):
                 break
             yield (start, end), text
+
+
+def is_short_enough(extent: Extent, text: str) -> bool:
+    return extent[1] - extent[0] <= MAX_NAME_TOKENS and len(text) <= _MAX_CHARACTERS
 
 
 def stem_of(run: Sentence, text: str) -> str:

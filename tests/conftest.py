@@ -109,4 +109,4 @@ def tiny(save_tiny):
 @pytest.fixture(scope="session")
 def deep(save_tiny):
     """With the layers and positions that the configs count on."""
-    return save_tiny("electra", num_hidden_layers=10, max_position_embeddings=512, embedding_size=8)
+    return save_tiny("electra", num_hidden_layers=12, max_position_embeddings=512, embedding_size=8)

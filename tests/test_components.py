@@ -73,6 +73,7 @@ CASES = {  # task, architecture, its settings, the component's settings
     "mentions-by-head": (MENTIONS, "HeadTagger", {"depth": 1}, {}),
     "coref-joint": (COREF, "JointResolver", {"depth": 1, "pair_width": 32}, LISTED),
     "coref-pointer": (COREF, "MentionPointer", {}, LISTED),
+    "coref-first-match": (COREF, "MentionPointer", {"first_match": True, "by_chain": True}, LISTED),
     "coref-ranker": (COREF, "AntecedentRanker", {}, LISTED),
     "coref-svm": (PAIRS, None, {}, {}),
     "amr-anchored": (AMR, "AnchoredAMR", {"hidden_width": 48, "held_out": 0.0}, {}),

@@ -1,7 +1,7 @@
 title: "Mentions and coreference in English dialogue"
 description: >
   The experiment of Kim, Kim, Park and Kim on the CODI-CRAC 2021 test sets, with our default
-  resolver as a second row. `spacy project run all` writes scores.json and prints the tables of
+  resolver as a further row. `spacy project run all` writes scores.json and prints the tables of
   docs/dialogue-experiment.md. Set KOREF_CORPORA to use a local copy of the corpora.
 
 vars:
@@ -21,6 +21,7 @@ workflows:
     - fetch
     - convert
     - train-mentions
+    - tune-mentions
     - train-pointer
     - train-ranker
     - evaluate
@@ -35,7 +36,9 @@ commands:
   - name: fetch
     help: "Download the corpora at their pinned commits"
     script:
-      - "python -m spacy_koref.corpora.fetch ../sources.json ${vars.downloads} codi-crac gum-spoken"
+      - >-
+        python -m spacy_koref.corpora.fetch ../sources.json ${vars.downloads}
+        codi-crac gum-spoken gum-more
 
   - name: convert
     help: "Convert the corpora to .spacy files, and take a dev set from the training files"
@@ -46,6 +49,7 @@ commands:
     deps:
       - "${vars.downloads}/codi-crac"
       - "${vars.downloads}/gum-spoken"
+      - "${vars.downloads}/gum-more"
     outputs:
       - "corpus"
 
@@ -53,20 +57,39 @@ commands:
     help: "Train the bracket tagger"
     script:
       - >-
-        python -m spacy train ../../configs/dialogue_mentions.cfg -o training/mentions
+        python -m spacy train ../../configs/dialogue_mentions.cfg -o training/first-mentions
         --paths.train corpus/pieces --paths.dev corpus/dev
         --vars.transformer ${vars.transformer} --gpu-id ${vars.gpu}
     deps:
       - "../../configs/dialogue_mentions.cfg"
       - "corpus"
     outputs:
+      - "training/first-mentions/model-best"
+
+  - name: tune-mentions
+    help: "Train it further, on the dialogues and little else"
+    script:
+      - >-
+        python -m spacy train configs/tune_mentions.cfg -o training/mentions
+        --paths.train corpus/pieces --paths.dev corpus/dev
+        --paths.base training/first-mentions/model-best --gpu-id ${vars.gpu}
+    deps:
+      - "configs/tune_mentions.cfg"
+      - "training/first-mentions/model-best"
+    outputs:
       - "training/mentions/model-best"
 
   - name: train-pointer
-    help: "Train the paper's pointer network"
+    help: "Train the pointer network as the paper has it, and with our attention"
     script:
       - >-
         python -m spacy train ../../configs/dialogue_pointer.cfg -o training/pointer
+        --paths.train corpus/train --paths.dev corpus/dev
+        --paths.base training/mentions/model-best
+        --vars.transformer ${vars.transformer} --gpu-id ${vars.gpu}
+        --components.coref.model.first_match false --components.coref.model.by_chain false
+      - >-
+        python -m spacy train ../../configs/dialogue_pointer.cfg -o training/first-match
         --paths.train corpus/train --paths.dev corpus/dev
         --paths.base training/mentions/model-best
         --vars.transformer ${vars.transformer} --gpu-id ${vars.gpu}
@@ -76,6 +99,7 @@ commands:
       - "training/mentions/model-best"
     outputs:
       - "training/pointer/model-best"
+      - "training/first-match/model-best"
 
   - name: train-ranker
     help: "Train our default resolver"

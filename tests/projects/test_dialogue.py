@@ -40,7 +40,7 @@ def ids(path):
 
 def test_every_row_is_scored_on_every_test_set(project):
     scores = json.loads((project / "scores.json").read_text())
-    for row in ("mentions", "balanced", "pointer", "ranker"):
+    for row in ("mentions", "balanced", "pointer", "first-match", "ranker"):
         assert set(scores[row]) == {"light", "persuasion", "ami"}
 
 
@@ -77,7 +77,7 @@ def test_cutting_a_long_document_keeps_every_word_and_mention(repository):
     words = [str(number) for number in range(2500)]
     doc = Doc(spacy.vocab.Vocab(), words=words, sent_starts=[not i % 10 for i in range(2500)])
     set_clusters(doc, [[doc[3:4], doc[995:1005], doc[2499:]]])
-    cut = list(pieces(doc))
+    cut = list(pieces(doc, words=1000))
     assert [len(piece) for piece in cut] == [1010, 1000, 490]
     assert [m.text for p in cut for m in get_mentions(p)] == [m.text for m in get_mentions(doc)]
 

@@ -14,7 +14,7 @@ from spacy_koref.corpora import read_conllu, read_universal_anaphora
 
 # The third, eighth, ... document of each training file is dev.
 DEV_EVERY, FIRST_DEV = 5, 2
-LONG_DOCUMENT, PIECE = 2000, 1000
+PIECE = 150  # words
 
 
 def files_in(folder: Path, suffix: str) -> list[Path]:
@@ -42,21 +42,20 @@ def read_corpora(args: argparse.Namespace, losses: Counter[str]) -> dict[str, li
     if args.arrau:
         add(Path(args.arrau), "train", "arrau")
     # GUM also marks predicates and some clauses, so its mentions have a scope of their own.
-    for path in files_in(args.downloads / "gum-spoken", ".conllu"):
-        parts["train/gum"] += read_conllu(path, vocab, losses=losses, scope="gum", syntax=False)
+    for name, folder in (("gum", "gum-spoken"), ("gum-more", "gum-more")):
+        for path in files_in(args.downloads / folder, ".conllu"):
+            docs = read_conllu(path, vocab, losses=losses, scope="gum", syntax=False)
+            parts[f"train/{name}"] += docs
     return parts
 
 
-def pieces(doc: Doc) -> Iterator[Doc]:
-    """Cut a long document between mentions and sentences. Whole, a meeting is one training step."""
-    if len(doc) <= LONG_DOCUMENT:
-        yield doc
-        return
+def pieces(doc: Doc, words: int = PIECE) -> Iterator[Doc]:
+    """Cut a document between mentions and sentences, so that a training step sees several."""
     mentions = [(mention.start, mention.end) for mention in get_mentions(doc)]
     inside = {token for start, end in mentions for token in range(start + 1, end)}
     first = 0
     for last in [sentence.end for sentence in doc.sents]:
-        if last == len(doc) or (last - first >= PIECE and last not in inside):
+        if last == len(doc) or (last - first >= words and last not in inside):
             piece = doc[first:last].as_doc()
             own = [(start, end) for start, end in mentions if first <= start < last]
             piece.spans[MENTIONS_KEY] = [piece[start - first : end - first] for start, end in own]
@@ -67,7 +66,7 @@ def pieces(doc: Doc) -> Iterator[Doc]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("downloads", type=Path, help="holds codi-crac and gum-spoken")
+    parser.add_argument("downloads", type=Path, help="holds codi-crac, gum-spoken and gum-more")
     parser.add_argument("corpus", type=Path, help="gets train, pieces, dev and test")
     parser.add_argument("--switchboard", help="a folder with train and test folders")
     parser.add_argument("--arrau", help="a folder of files to train on")

@@ -14,7 +14,7 @@ from spacy_koref.coref.scoring import score_coref
 from spacy_koref.corpora.readers.gold_tokens import copy_tokens
 from spacy_koref.mentions.scoring import score_mentions
 
-RESOLVERS = ("pointer", "ranker")
+RESOLVERS = ("pointer", "first-match", "ranker")
 
 
 def percent(scores: dict[str, Any], key: str, names: Sequence[str]) -> dict[str, float]:

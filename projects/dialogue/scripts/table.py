@@ -6,7 +6,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 NAMES = {"light": "Light", "persuasion": "Persuasion", "ami": "AMI", "switchboard": "Switchboard"}
-RESOLVERS = {"pointer": "pointer", "ranker": "ranker (the default)"}
+RESOLVERS = {
+    "pointer": "pointer, as in the paper",
+    "first-match": "pointer, to the first match",
+    "ranker": "ranker (the default)",
+}
 # The paper's Table 2 (precision, recall, F1) and Table 4 (MUC, B³, CEAF-e, CoNLL).
 PAPER_MENTIONS = {
     "light": (95.4, 93.0, 94.2),

@@ -14,11 +14,13 @@ from ...nn.linear import Linear
 from ...nn.recurrent import BiRNN
 from ...nn.sequences import as_index, dropout, take
 from ...words import run_lengths
+from .pointer_decoding import Pointers, kept_pointers, likeliest_links, links_by_chain
 from .shared import UNMARKED, Candidates, Gold, MentionFilter, Resolution
 
 _WINDOW_TOKENS = 128
 _BLOCK = 256
 _DISTANCES = 24
+_NO_MATCH = -5.0  # a pair's first logit: most pairs are two entities
 
 
 @registry.architectures("spacy_koref.MentionPointer.v1")
@@ -28,8 +30,20 @@ def build_mention_pointer(
     dropout: float = 0.25,
     speakers: bool = False,
     precision: Precision = "auto",
+    by_chain: bool = False,
+    first_match: bool = False,
 ) -> TaskModel:
-    factory = partial(MentionPointer, width=width, dropout=dropout, speakers=speakers)
+    """Without `first_match` and `by_chain`, attention is a softmax and each mention takes its
+    likeliest pointer, as in the paper.
+    """
+    factory = partial(
+        MentionPointer,
+        width=width,
+        dropout=dropout,
+        speakers=speakers,
+        by_chain=by_chain,
+        first_match=first_match,
+    )
     model = task_model("mention_pointer", tok2vec, factory, precision)
     model.attrs["speakers"] = speakers
     return model
@@ -43,7 +57,15 @@ class MentionPointer(nn.Module):
     """
 
     def __init__(
-        self, *, input_width: int, scopes: int, width: int, dropout: float, speakers: bool
+        self,
+        *,
+        input_width: int,
+        scopes: int,
+        width: int,
+        dropout: float,
+        speakers: bool,
+        by_chain: bool = False,
+        first_match: bool = False,
     ) -> None:
         super().__init__()
         self.project = Linear(input_width, width)
@@ -55,7 +77,9 @@ class MentionPointer(nn.Module):
         self.distances = Linear(width, _DISTANCES)
         self.filter = MentionFilter(token_width=input_width, width=width, scopes=scopes)
         self.query_across = Linear(width, width) if speakers else None
-        self.dropout = dropout
+        self.dropout, self.by_chain, self.first_match = dropout, by_chain, first_match
+        if first_match:
+            nn.init.constant_(self.distances.bias, _NO_MATCH)
 
     def mention_vectors(self, vectors: list[Tensor], inputs: list[Candidates]) -> list[Tensor]:
         sizes = [len(doc) for doc in vectors]
@@ -84,6 +108,8 @@ class MentionPointer(nn.Module):
             ahead = np.arange(scores.shape[1]) - np.arange(len(scores))[:, None]
             buckets = (2 * np.log2(ahead.clip(0) + 1)).astype(np.int64).clip(max=_DISTANCES - 1)
             scores = scores + by_distance[rows].gather(1, as_index(buckets, scores))
+            if self.first_match:
+                scores = stop_at_first_match(scores)
             yield first, scores.masked_fill(as_index(ahead < 0, scores), -torch.inf)
 
     def loss(self, vectors: list[Tensor], inputs: list[Candidates], targets: list[Gold]) -> Tensor:
@@ -106,16 +132,23 @@ class MentionPointer(nn.Module):
         for tokens, mentions, candidates in zip(
             vectors, self.mention_vectors(vectors, inputs), inputs
         ):
-            options = []
+            pointers: list[Pointers] = []
             for first, scores in self.score_blocks(mentions, candidates.speakers):
-                probabilities = scores.softmax(dim=1)
-                goes_on = (1 - probabilities.diagonal()).tolist()
-                for row, column in enumerate(probabilities.argmax(dim=1).tolist()):
-                    if column != row:
-                        options.append((first + row, first + column, goes_on[row]))
+                pointers += kept_pointers(scores.softmax(dim=1), first)
+            options = links_by_chain(pointers) if self.by_chain else likeliest_links(pointers)
             (is_mention,) = self.filter([tokens], mentions, [len(mentions)])
             resolutions.append(Resolution(candidates, options, is_mention))
         return resolutions
+
+
+def stop_at_first_match(logits: Tensor) -> Tensor:
+    """Stick-breaking attention: row i tries the columns after i in turn, and keeps i if none fits.
+
+    A softmax has to tell the next "you" from every later one. Here they may all match.
+    The result is log probabilities from the diagonal on.
+    """
+    passed = nn.functional.logsigmoid(-logits).triu(1).cumsum(dim=1)
+    return (logits + passed).diagonal_scatter(passed[:, -1])
 
 
 def _next_mentions(entities: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@ title: "Named entities: the LSTM-CRF and the Stack-LSTM"
 description: >
   The experiment of Lample et al. (2016) on CoNLL-2003 English. `spacy project run all` trains both
   models, adds their scores to scores.json and prints the tables of docs/entities.md. The workflows
-  `ablations` and `korean` add short runs, and `own` takes other CoNLL-2002 or CoNLL-2003 files.
+  `ablations` and `korean` add rows, and `own` takes other CoNLL-2002 or CoNLL-2003 files.
   Set KOREF_CORPORA to use a local copy of the corpora.
 
 vars:
@@ -15,6 +15,7 @@ vars:
   dev: "../../assets/downloads/conll2003/dev.txt"
   test: "../../assets/downloads/conll2003/test.txt"
   # A pipeline with word vectors: a folder, or a name that `spacy download` knows.
+  # The committed scores are with two tables joined, as docs/entities.md shows.
   vectors: "en_core_web_lg"
   # At least the number of distinct words in the training file.
   word_rows: 25000
@@ -26,8 +27,9 @@ vars:
   suffix: ""
   # Steps must be a multiple of eval_frequency, or the last ones are never evaluated.
   crf_steps: 2400
-  stack_steps: 1800
-  eval_frequency: 600
+  stack_steps: 2400
+  eval_frequency: 1200
+  # For KLUE-NER.
   short_steps: 300
   downloads: "../../assets/downloads"
   scores: "scores.json"
@@ -124,17 +126,17 @@ commands:
       - "training/${vars.name}/stack-lstm${vars.suffix}/model-best"
 
   - name: train-ablations
-    help: "Train the LSTM-CRF briefly: whole, and without each of four parts"
+    help: "Train the LSTM-CRF without each of four parts"
     script:
       - >-
         python scripts/ablate.py configs/lstm_crf.cfg corpus/${vars.name}
         training/${vars.name} --vectors ${vars.vectors} --lang ${vars.lang}
-        --word-rows ${vars.word_rows} --steps ${vars.short_steps} --gpu-id ${vars.gpu}
+        --word-rows ${vars.word_rows} --steps ${vars.crf_steps} --gpu-id ${vars.gpu}
     deps:
       - "configs/lstm_crf.cfg"
       - "corpus/${vars.name}"
     outputs:
-      - "training/${vars.name}/short-no-characters/model-best"
+      - "training/${vars.name}/no-characters/model-best"
 
   - name: fetch-korean
     help: "Download KLUE-NER and convert it"

@@ -89,14 +89,32 @@ def test_all_trains_and_scores_both_models(run, repository, tmp_path):
 
 
 def test_each_ablation_removes_its_part(run):
-    run("ablations", short_steps=1)
+    run("ablations", crf_steps=1)
     parts = {}
-    for name in ("", "-no-pretrained", "-no-crf", "-no-dropout", "-no-characters"):
-        model = spacy.load(f"training/conll2003/short{name}/model-best").get_pipe("ner").model
+    for name in ("no-pretrained", "no-crf", "no-dropout", "no-characters"):
+        model = spacy.load(f"training/conll2003/{name}/model-best").get_pipe("ner").model
         tagger, encoder = model.shims[0].module, model.get_ref("tok2vec").shims[0].module
         present = [encoder.vector_width, tagger.crf, encoder.dropout, encoder.spelling]
         parts[name] = [place for place, part in enumerate(present) if not part]
-    assert list(parts.values()) == [[], [0], [1], [2], [3]]
+    assert list(parts.values()) == [[0], [1], [2], [3]]
+
+
+def test_joined_vectors_hold_each_tables_words_at_one_length(run_line, repository, tmp_path):
+    tables = {"lower": {"oslo": [3, 4], "depot": [0, 1]}, "cased": {"Oslo": [-70], "opens": [2]}}
+    for name, table in tables.items():
+        nlp = spacy.blank("en")
+        for word, vector in table.items():
+            nlp.vocab.set_vector(word, np.array(vector, dtype="f"))
+        nlp.to_disk(tmp_path / name)
+    script = repository / "projects/ner/scripts/join_vectors.py"
+    run_line(f"python {script} {tmp_path}/lower {tmp_path}/cased {tmp_path}/joined")
+    vocab = spacy.load(tmp_path / "joined").vocab
+    assert {vocab.strings[key]: vector.tolist() for key, vector in vocab.vectors.items()} == {
+        "oslo": [3, 4, -5],
+        "Oslo": [3, 4, -5],
+        "depot": [0, 5, 0],
+        "opens": [0, 0, 5],
+    }
 
 
 def test_a_users_spanish_files_with_the_ablation_variables(run, tmp_path):

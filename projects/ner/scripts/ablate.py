@@ -1,4 +1,4 @@
-"""Train the LSTM-CRF briefly: whole, and without each part that the paper measures."""
+"""Train the LSTM-CRF without each part that the paper measures."""
 
 import argparse
 from pathlib import Path
@@ -7,11 +7,10 @@ from spacy.cli.train import train
 
 MODEL = "components.ner.model"
 RUNS = {
-    "short": {},
-    "short-no-pretrained": {f"{MODEL}.tok2vec.pretrained": False, "paths.vectors": None},
-    "short-no-crf": {f"{MODEL}.crf": False},
-    "short-no-dropout": {f"{MODEL}.tok2vec.dropout": 0.0},
-    "short-no-characters": {f"{MODEL}.tok2vec.characters": False},
+    "no-pretrained": {f"{MODEL}.tok2vec.pretrained": False, "paths.vectors": None},
+    "no-crf": {f"{MODEL}.crf": False},
+    "no-dropout": {f"{MODEL}.tok2vec.dropout": 0.0},
+    "no-characters": {f"{MODEL}.tok2vec.characters": False},
 }
 
 

@@ -9,11 +9,10 @@ from pathlib import Path
 ROWS = {
     "lstm-crf": ("LSTM-CRF", "90.94"),
     "stack-lstm": ("Stack-LSTM", "90.33"),
-    "short": ("short run: LSTM-CRF", "90.94"),
-    "short-no-pretrained": ("short run: no pretrained vectors", "83.63"),
-    "short-no-crf": ("short run: no CRF", "89.15"),
-    "short-no-dropout": ("short run: no dropout", "89.77"),
-    "short-no-characters": ("short run: no characters", "90.20"),
+    "no-pretrained": ("LSTM-CRF, no pretrained vectors", "83.63"),
+    "no-crf": ("LSTM-CRF, no CRF", "89.15"),
+    "no-dropout": ("LSTM-CRF, no dropout", "89.77"),
+    "no-characters": ("LSTM-CRF, no characters", "90.20"),
 }
 
 

@@ -9,8 +9,8 @@ vars:
   transformer: "FacebookAI/xlm-roberta-base"
   # The GPU's number, or -1 for the CPU.
   gpu: -1
-  # Short runs. Raise this for figures that can tell the methods apart.
-  klue_steps: 150
+  # 13 epochs.
+  klue_steps: 400
   ud_steps: 500
   ud_transformer_steps: 1000
   distil_steps: 2000

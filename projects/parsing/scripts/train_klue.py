@@ -30,8 +30,6 @@ def main() -> None:
         "training.max_steps": args.steps,
         # Only the last model is kept, since the dev file is also what is reported.
         "training.eval_frequency": args.steps,
-        "training.batcher.size": 3000,
-        "training.optimizer.learn_rate.initial_rate": 0.006,
         "training.optimizer.learn_rate.warmup_steps": max(args.steps // 10, 1),
     }
     for name, (config, settings) in RUNS.items():

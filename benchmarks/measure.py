@@ -25,7 +25,7 @@ SENTENCE = "김민준은 부산에서 태어났다."
 WORDS = {"warm-up": 2000, "round": 6000, "pool": 20_000, "1x": 3000, "10x": 30_000}
 ROUNDS, SENTENCES, BATCH = 5, 200, 8
 STARTS = 3
-LARGE = "large"
+LARGE, STOCK = "large", "stock spaCy: parser, NER"
 loaded: dict[
     str, Any
 ] = {}  # the system of this process: "call", "pipe", and "nlp" unless it is Kiwi
@@ -212,13 +212,16 @@ def main() -> None:
     parser.add_argument("results", type=Path, help="the JSON file to write")
     parser.add_argument("--pipeline", default="spacy_koref")
     parser.add_argument("--scale", type=float, default=1.0, help="read this share of the text")
+    parser.add_argument("--stock-scores", type=Path, help="earlier results, whose scores it keeps")
     args = parser.parse_args()
+    # Stock spaCy takes long to train, and is as fast after a few steps as after all.
+    earlier = json.loads(args.stock_scores.read_bytes())[STOCK] if args.stock_scores else {}
     os.environ["OMP_NUM_THREADS"] = "1"
     texts = choose_texts(args.downloads / "kowiki/articles.txt.gz", args.scale)
     release = os.path.abspath(args.release)
     systems = {
         "Kiwi alone": System(None, [], scored=False),
-        "stock spaCy: parser, NER": System(args.stock, [], scored=True),
+        STOCK: System(args.stock, [], scored=not earlier),
         "ours: parser, NER": System(args.pipeline, ["mentions", "coref", "amr"], scored=True),
         "ours, with coreference": System(args.pipeline, ["amr"], scored=True),
         "ours, with AMR too": System(args.pipeline, [], scored=False),
@@ -230,6 +233,7 @@ def main() -> None:
     }
     measure(list(systems.values()), texts, args.downloads)
     results = {name: system.figures for name, system in systems.items()}
+    results[STOCK] |= {key: earlier[key] for key in ("ents_f", "dep_las") if earlier}
     args.results.write_text(json.dumps(results, indent=2) + "\n", encoding="utf8")
 
 

@@ -11,6 +11,8 @@ vars:
   release: "191c27a"
   stock_ner_steps: 4000
   stock_parser_steps: 2500
+  # To time a stock spaCy of fewer steps and keep its scores: "--stock-scores results.json"
+  options: ""
 
 workflows:
   all:
@@ -58,7 +60,7 @@ commands:
     script:
       - >-
         python measure.py ${vars.downloads} training/stock training/release results.json
-        --pipeline ${vars.pipeline}
+        --pipeline ${vars.pipeline} ${vars.options}
     no_skip: true
 
   - name: report

@@ -20,7 +20,7 @@ lint: $(VENV)/installed-dev
 	$(VENV)/bin/lint-imports --no-cache
 	$(VENV)/bin/mypy
 
-$(VENV)/installed: setup.cfg constraints.txt
+$(VENV)/installed: setup.cfg setup.py constraints.txt $(wildcard spacy_koref/nn/kernels/*)
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --requirement constraints.txt
 	$(VENV)/bin/pip install --quiet --constraint constraints.txt --editable .

@@ -161,6 +161,10 @@ class TransformerShim(TorchShim):
         super().__init__(factory, precision)
         self.name, self.learn_rate_scale, self.save_base = name, learn_rate_scale, save_base
 
+    def _gains_from_int16(self, device: str) -> bool:
+        """bfloat16 also speeds up attention, and halves the states."""
+        return super()._gains_from_int16(device) and not self._gains_from_bfloat16(device)
+
     def _gains_from_bfloat16(self, device: str) -> bool:
         if device == "cuda":
             return torch.cuda.is_bf16_supported(including_emulation=False)

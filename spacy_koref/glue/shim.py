@@ -11,6 +11,7 @@ import srsly
 import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 
+from ..nn import int16
 from ..nn.prepared import forget_prepared
 from ..nn.recurrent import flatten_recurrent
 
@@ -68,11 +69,16 @@ class TorchShim(Shim):
             torch.set_num_threads(1)  # OpenMP's threads do not survive the fork of `n_process`
         if module.training != is_train:
             module.train(is_train)
-        automatic = self.precision == "auto" and self._gains_from_bfloat16(device)
+        is_auto = self.precision == "auto"
+        in_int16 = is_auto and not is_train and self._gains_from_int16(device)
+        automatic = is_auto and not in_int16 and self._gains_from_bfloat16(device)
         reduced = automatic or self.precision == "bfloat16"
         mode = torch.enable_grad() if is_train else torch.inference_mode()
-        with mode, torch.autocast(device, torch.bfloat16, reduced):
+        with mode, torch.autocast(device, torch.bfloat16, reduced), int16.chosen(in_int16):
             yield module
+
+    def _gains_from_int16(self, device: str) -> bool:
+        return device == "cpu" and int16.is_available()
 
     def _gains_from_bfloat16(self, device: str) -> bool:
         return device == "cpu" and _has_fast_bfloat16()

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.func import functional_call
 
-from . import onednn
+from . import int16, onednn
 from .prepared import prepared_weights
 from .sequences import blocks_of, dropout, joined, offsets_of, take
 
@@ -48,6 +48,11 @@ class BiRNN(nn.Module):
     def forward(self, inputs: Tensor, lengths: np.ndarray) -> Tensor:
         """inputs: (steps, input_width), where steps is the sum of `lengths`."""
         if not len(self.forwards):
+            return inputs
+        if int16.is_chosen() and isinstance(self.forwards[0], nn.LSTM):
+            for depth, pair in enumerate(zip(self.forwards, self.backwards)):
+                outputs = int16.bilstm(*pair, inputs, lengths)
+                inputs = outputs.add_(inputs) if depth else outputs
             return inputs
         blocks = blocks_of(lengths, _BLOCK_STEPS)
         return joined([self._run(inputs[rows], _Lanes(lengths[own])) for own, rows in blocks])

@@ -20,7 +20,7 @@ class Network(torch.nn.Module):
         return self.context(self.linear(torch.eye(3)), np.array([2, 1])).float()
 
 
-@pytest.fixture(params=["float32", "bfloat16"])
+@pytest.fixture(params=["auto", "float32", "bfloat16"])
 def shim(request):
     if request.param == "bfloat16" and not torch.ops.mkldnn._is_mkldnn_bf16_supported():
         pytest.skip("this processor has no bfloat16 LSTM")

@@ -1,0 +1,79 @@
+"""Prediction in 16-bit integers, by the compiled kernels of kernels/.
+
+Sums of integers are exact, and each row has its own scale, so no result depends on the batch.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from .prepared import prepared_weights
+
+try:
+    _kernels: Any = import_module("._int16", __package__)
+except ImportError:  # not compiled, or not for this processor
+    _kernels = None
+
+_is_chosen = ContextVar("predicts_in_int16", default=False)
+is_chosen = _is_chosen.get
+
+
+def is_available() -> bool:
+    return _kernels is not None
+
+
+@contextmanager
+def chosen(is_wanted: bool = True) -> Iterator[None]:
+    """Goes around a pass that is on the CPU, in float32 and without gradients."""
+    token = _is_chosen.set(is_wanted)
+    try:
+        yield
+    finally:
+        _is_chosen.reset(token)
+
+
+def linear(layer: nn.Linear, inputs: Tensor) -> Tensor:
+    rows = np.ascontiguousarray(inputs.numpy())
+    shape = *rows.shape[:-1], layer.out_features
+    rows = rows.reshape(-1, layer.in_features)
+    outputs = np.empty((len(rows), layer.out_features), dtype=np.float32)
+    _kernels.linear(rows, outputs, prepared_weights(layer, _pack), torch.get_num_threads())
+    return torch.from_numpy(outputs.reshape(shape))
+
+
+def bilstm(forward: nn.LSTM, backward: nn.LSTM, inputs: Tensor, lengths: np.ndarray) -> Tensor:
+    """Both directions side by side, over sequences laid end to end."""
+    rows = np.ascontiguousarray(inputs.numpy())
+    outputs = np.empty((len(rows), 2 * forward.hidden_size), dtype=np.float32)
+    packed = prepared_weights(forward, _pack_lstm), prepared_weights(backward, _pack_lstm)
+    lengths = np.ascontiguousarray(lengths, dtype=np.int64)
+    _kernels.bilstm(rows, outputs, lengths, *packed, torch.get_num_threads())
+    return torch.from_numpy(outputs)
+
+
+def _pack(weights: Tensor, bias: Tensor | None = None) -> list[np.ndarray]:
+    """As `Matrix` in kernels.h: the weights, and then the scales above the bias."""
+    panel = _kernels.PANEL
+    spare = -len(weights) % panel
+    scales = weights.norm(dim=1).clamp(min=1e-15) / _kernels.ROW_LENGTH
+    whole = pad((weights / scales[:, None]).round().short(), (0, weights.shape[1] % 2, 0, spare))
+    panels = whole.view(len(whole) // panel, panel, -1, 2).transpose(1, 2).flatten(2)
+    columns = torch.stack([scales, torch.zeros_like(scales) if bias is None else bias])
+    return [panels.contiguous().numpy(), pad(columns, (0, spare)).numpy()]
+
+
+def _pack_lstm(weights: Tensor, recurrent: Tensor, bias: Tensor, other: Tensor) -> list[np.ndarray]:
+    """Each gate is padded to whole panels."""
+    width = recurrent.shape[1]
+
+    def by_gate(table: Tensor) -> Tensor:
+        return pad(table.view(4, width, -1), (0, 0, 0, -width % _kernels.PANEL)).flatten(0, 1)
+
+    return [*_pack(by_gate(weights), by_gate(bias + other)[:, 0]), *_pack(by_gate(recurrent))]

@@ -7,7 +7,7 @@ from setuptools import Extension, setup
 
 # Without them, as where there is no compiler, torch does the same work more slowly.
 KERNELS = Extension(
-    "spacy_koref.nn._int16",
+    "spacy_koref.nn._kernels",
     sources=sorted(glob("spacy_koref/nn/kernels/*.c")),
     depends=sorted(glob("spacy_koref/nn/kernels/*.h")),
     extra_compile_args=["-O2", "-fopenmp", "-fno-math-errno"],

@@ -4,15 +4,36 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
-from spacy.parts_of_speech import IDS as POS
+from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc
 
 Unit = Literal["eojeol", "word", "token"]
+# As plain numbers, with which NumPy compares several times faster than with an enum's members.
+POS = {name: int(number) for name, number in IDS.items()}
 
 
 def is_among(column: np.ndarray, values: Sequence[int]) -> np.ndarray:
     """`np.isin` for a few values, without its fixed cost."""
-    return (np.array(values, dtype=column.dtype)[:, None] == column).any(axis=0)
+    return np.logical_or.reduce(np.array(values, dtype=column.dtype)[:, None] == column)
+
+
+def shifted(column: np.ndarray, step: Literal[-1, 1], filler: int) -> np.ndarray:
+    """Each value moved one place on, or one back.
+
+    >>> shifted(np.array([4, 5, 6]), 1, 0).tolist(), shifted(np.array([4, 5, 6]), -1, 0).tolist()
+    ([0, 4, 5], [5, 6, 0])
+    """
+    moved = np.empty_like(column)
+    if step == 1:
+        moved[1:], moved[:1] = column[:-1], filler
+    else:
+        moved[:-1], moved[-1:] = column[1:], filler
+    return moved
+
+
+def binned(column: np.ndarray, edges: Sequence[float]) -> np.ndarray:
+    """`np.digitize` for rising edges, without its fixed cost."""
+    return np.array(edges).searchsorted(column, side="right")
 
 
 def text_of(doc: Doc) -> str:
@@ -25,8 +46,7 @@ def text_of(doc: Doc) -> str:
 
 def is_blank(doc: Doc) -> np.ndarray:
     """Which tokens are whitespace or invisible."""
-    columns = doc.to_array(["IS_SPACE", "POS"]).reshape(-1, 2)
-    return (columns[:, 0] == 1) | (columns[:, 1] == POS["SPACE"])
+    return np.logical_or(doc.to_array("IS_SPACE"), doc.to_array("POS") == POS["SPACE"])
 
 
 def sentence_starts(doc: Doc) -> np.ndarray:
@@ -38,8 +58,9 @@ def sentence_starts(doc: Doc) -> np.ndarray:
 
 def run_lengths(starts: np.ndarray, *, at_most: int) -> np.ndarray:
     """The lengths of the runs that begin where `starts` is true; longer ones are cut evenly."""
-    lengths = np.diff(np.append(np.flatnonzero(starts), len(starts)))
-    if not len(lengths) or lengths.max() <= at_most:
+    firsts = starts.nonzero()[0]
+    lengths = shifted(firsts, -1, len(starts)) - firsts
+    if len(starts) <= at_most or lengths.max(initial=0) <= at_most:
         return lengths
     pieces = []
     for length in lengths.tolist():
@@ -71,6 +92,5 @@ def word_extents(doc: Doc, unit: Unit = "eojeol", starts: np.ndarray | None = No
         punctuation = is_among(doc.to_array("POS"), [POS["PUNCT"], POS["SYM"]])
         opens |= punctuation
         opens[1:] |= punctuation[:-1]
-    first = np.flatnonzero(opens)
-    extents = np.stack([first, np.append(first[1:], len(doc))[: len(first)]], axis=1)
-    return extents[~blank[first]]
+    first = opens.nonzero()[0]
+    return np.array([first, shifted(first, -1, len(doc))]).T[~blank[first]]

@@ -68,9 +68,9 @@ class TokenIndex:
     """Finds a Doc's tokens by character offset. Token ranges are (start, end), end excluded."""
 
     def __init__(self, doc: Doc) -> None:
-        offsets = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2)
-        self.starts: list[int] = offsets[:, 0].tolist()
-        self.ends: list[int] = offsets.sum(axis=1).tolist()
+        starts = doc.to_array("IDX")
+        self.starts: list[int] = starts.tolist()
+        self.ends: list[int] = (starts + doc.to_array("LENGTH")).tolist()
 
     def covering(self, start_char: int, end_char: int) -> tuple[int, int] | None:
         """The tokens that the characters touch, if any."""

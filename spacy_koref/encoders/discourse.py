@@ -3,7 +3,6 @@
 from collections import OrderedDict
 from contextlib import suppress
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 import torch
@@ -13,8 +12,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ..annotation import TokenIndex, get_mentions
 from ..korean.reference.places import Places, Role, Survey
-from ..nn.mention_finder import REACH, Edges, MentionFinder, States, Text
-from ..nn.sequences import as_index, joined, joined_inputs, offsets_of, take
+from ..nn.mention_finder import FORM_ROWS, MARK_ROWS, REACH, MentionFinder, Text
+from ..nn.sequences import as_array, as_index, joined, joined_inputs, offsets_of, parts_of, take
 from ..words import run_lengths
 
 UNKNOWN = -1
@@ -23,9 +22,19 @@ BY_HEAD = "by_head"
 _WINDOW_WORDS = 600
 _WITHOUT_ANALYSIS = 0.05  # how often training hides the parse and the entities
 _REMEMBERED_TOKENS = 100_000
-_Key = tuple[torch.device, float, float, int]
+_HASH_BITS = 2**31 - 1
+_IMPOSSIBLE = -1e4
+
+
+class _Read(NamedTuple):
+    tokens: Tensor
+    edge_keys: Tensor
+    places: Tensor
+    scores: Tensor
+
+
 # What the tagger has read, until the resolver, whose finder has the same weights, takes it.
-_remembered: OrderedDict[_Key, States] = OrderedDict()
+_remembered: OrderedDict[int, _Read] = OrderedDict()
 
 
 class Marked(NamedTuple):
@@ -56,10 +65,22 @@ def mark_mentions(places: Places, doc: Doc, gold: Doc) -> dict[tuple[int, int], 
     return found
 
 
+class Edges(NamedTuple):
+    """Of the REACH tokens up to each mention's last, going backwards."""
+
+    scores: Tensor  # as `MentionFinder.read_edges`
+    is_outside: np.ndarray  # (mentions, REACH): that the mention cannot start there
+    starts: np.ndarray  # (mentions, scopes): the likeliest first token
+
+    @property
+    def names(self) -> Tensor:
+        return self.scores[:, :, -1]
+
+
 class Reading:
     """The finder's view of a batch. Tokens and places are numbered through all its Docs.
 
-    remember: keep the states for the next reading of the same text with the same weights.
+    remember: keep what is read for the next reading of the same text with the same weights.
     """
 
     def __init__(
@@ -71,34 +92,42 @@ class Reading:
         remember: bool = False,
     ) -> None:
         self.finder = finder
-        self.token_offsets = offsets_of(np.array([len(each) for each in vectors]))
-        counts = np.array([len(survey.places.end) for survey in surveys])
-        self.place_offsets = offsets_of(counts)
-        self.doc_of = np.repeat(np.arange(len(surveys)), counts)
-        role, *extents = (np.concatenate(each) for each in zip(*(s.places for s in surveys)))
+        self._lengths = np.array([len(survey.forms) for survey in surveys])
+        self.counts = np.array([len(survey.places.end) for survey in surveys])
+        self.token_offsets, self.place_offsets = offsets_of(self._lengths), offsets_of(self.counts)
+        self.doc_of = np.arange(len(surveys)).repeat(self.counts)
         self.shift = self.token_offsets[self.doc_of]
-        self.places = Places(role, *(column + self.shift for column in extents))
-        self.states = _read(finder, vectors, surveys, remember)
-        doc_ends = np.cumsum([len(each) for each in vectors])[self.doc_of]
-        following = np.minimum(self.places.end, doc_ends - 1)
-        other = np.where(self.places.is_mention, following, self.places.earliest)
-        columns = map(self.index, (role, self.places.end - 1, other))
-        self.vectors, self.scores = finder.read_places(self.states, *columns)
+        table = np.concatenate([survey.places for survey in surveys], axis=1)
+        table[1:] += self.shift
+        self.places = Places(*table)
+        keys = [] if torch.is_grad_enabled() else _keys(finder, vectors, surveys)
+        read = (None if remember else _recall(keys)) or self._read(vectors, surveys)
+        if remember:
+            _remember(keys, read, self._lengths, self.counts)
+        self.tokens, self._edge_keys, self.vectors, self.scores = read
+
+    def _read(self, vectors: list[Tensor], surveys: list[Survey]) -> _Read:
+        text = _as_text(vectors, surveys, is_train=self.finder.training)
+        states, places = self.finder.read(text), self.places
+        last, doc_ends = places.end - 1, self.shift + self._lengths[self.doc_of]
+        other = np.where(places.is_mention, np.minimum(places.end, doc_ends - 1), places.earliest)
+        columns = places.role, np.array([last, other]).T, as_array(text.word_of)[last]
+        found = self.finder.read_places(states, *(as_index(c, states.tokens) for c in columns))
+        return _Read(states.tokens, states.keys, *found)
 
     def index(self, array: np.ndarray) -> Tensor:
-        return as_index(array, self.states.tokens)
+        return as_index(array, self.tokens)
 
     def edges(self, rows: np.ndarray) -> Edges:
         """Of the mentions at these places."""
-        _, earliest, latest, end = map(self.index, self.places.select(rows))
-        return self.finder.read_edges(
-            self.states, take(self.vectors, rows), end - 1, earliest, latest
-        )
-
-    def starts(self, rows: np.ndarray, scores: Tensor) -> np.ndarray:
-        """The likeliest first tokens, from one scope's `Edges.starts`."""
-        _, earliest, latest, end = self.places.select(rows)
-        return (end - 1 - scores.argmax(dim=1).cpu().numpy()).clip(earliest, latest)
+        earliest, latest, end = (column[rows, None] for column in self.places[1:])
+        windows = end - np.arange(1, REACH + 1)
+        is_outside = (windows < earliest) | (windows > latest)
+        places, seen = take(self.vectors, rows), self.index(np.maximum(windows, 0))
+        scores = self.finder.read_edges(self._edge_keys, places, seen)
+        possible = np.where(is_outside[:, :, None], _IMPOSSIBLE, as_array(scores)[:, :, :-1])
+        starts = np.minimum(np.maximum(end - 1 - possible.argmax(axis=1), earliest), latest)
+        return Edges(scores, is_outside, starts)
 
     def loss(self, golds: list[Marked], rows: np.ndarray, edges: Edges) -> Tensor:
         """`edges` are those of `rows`, which include every marked mention."""
@@ -117,7 +146,8 @@ class Reading:
         fits = (
             (starts != UNKNOWN) & (earliest <= first) & (first <= latest) & (end - first <= REACH)
         )
-        own = edges.starts[self.index(np.arange(len(rows))), :, self.index(scopes[rows])]
+        own = edges.scores[self.index(np.arange(len(rows))), :, self.index(scopes[rows])]
+        own = own.masked_fill(self.index(edges.is_outside), _IMPOSSIBLE)
         distances = self.index(np.where(fits, end - 1 - first, UNKNOWN))
         return loss + cross_entropy(own, distances, ignore_index=UNKNOWN, reduction="sum") / 2
 
@@ -128,54 +158,47 @@ def exact_places(extents: list[tuple[int, int]]) -> Places:
     return Places.of(Role.MENTION, starts, starts, ends)
 
 
-def _read(
-    finder: MentionFinder, vectors: list[Tensor], surveys: list[Survey], remember: bool
-) -> States:
-    if torch.is_grad_enabled():
-        return finder(_as_text(vectors, surveys, is_train=finder.training))
-    # Any update moves these weights, so their sum tells one finder from another.
-    which = vectors[0].device, finder.to_word.bias.sum().item()
-    keys = [
-        (*which, each[:, 0].sum().item(), crc32(s.forms + s.marks.sum(1) + s.analysis.sum(1)))
-        for each, s in zip(vectors, surveys)
+def _keys(finder: MentionFinder, vectors: list[Tensor], surveys: list[Survey]) -> list[int]:
+    # Any update moves these weights, so they tell one finder from another.
+    which = vectors[0].device, as_array(finder.to_word.bias).tobytes()
+    return [
+        hash((which, as_array(own)[:, 0].tobytes(), seen.stamp, np.array(seen.places).tobytes()))
+        for own, seen in zip(vectors, surveys)
     ]
-    found = [None if remember else _remembered.pop(key, None) for key in keys]
-    parts = [part for part in found if part is not None]
-    if len(parts) == len(keys):
-        offsets = offsets_of(np.array([len(part.words) for part in parts])).tolist()
-        moved = [p._replace(word_of=p.word_of + offset) for p, offset in zip(parts, offsets)]
-        return States(*(joined([*column]) for column in zip(*moved)))
-    states = finder(_as_text(vectors, surveys, is_train=False))
-    if remember:
-        _remember(keys, states, surveys)
-    return states
 
 
-def _remember(keys: list[_Key], states: States, surveys: list[Survey]) -> None:
-    tokens = states.tokens.split([len(survey.forms) for survey in surveys])
-    words = states.words.split([len(survey.words) for survey in surveys])
-    for key, survey, *own in zip(keys, surveys, tokens, words):
-        _remembered[key] = States(own[0], own[1], as_index(survey.word_of, own[0]))
-    size = sum(len(each.tokens) for each in list(_remembered.values()))
+def _remember(keys: list[int], read: _Read, tokens: np.ndarray, places: np.ndarray) -> None:
+    tables = map(parts_of, read, (tokens, tokens, places, places))
+    _remembered.update(zip(keys, map(_Read, *tables)))
+    size = sum(each.tokens.shape[0] for each in list(_remembered.values()))
     with suppress(KeyError):  # another thread took the rest
         while size > _REMEMBERED_TOKENS:
             size -= len(_remembered.popitem(last=False)[1].tokens)
 
 
+def _recall(keys: list[int]) -> _Read | None:
+    parts = [part for key in keys if (part := _remembered.pop(key, None))]
+    if not keys or len(parts) < len(keys):
+        return None
+    return _Read(*(joined([*column]) for column in zip(*parts)))
+
+
 def _as_text(vectors: list[Tensor], surveys: list[Survey], *, is_train: bool) -> Text:
-    token_offsets = offsets_of(np.array([len(each) for each in vectors]))
-    word_offsets = offsets_of(np.array([len(survey.words) for survey in surveys]))
+    token_offsets = offsets_of(np.array([len(survey.forms) for survey in surveys]))
+    word_counts = np.array([len(survey.words) for survey in surveys])
     is_shown = [not is_train or torch.rand(()).item() >= _WITHOUT_ANALYSIS for _ in surveys]
     marks = np.concatenate(
-        [np.hstack([s.marks, s.analysis * shown]) for s, shown in zip(surveys, is_shown)]
+        [np.concatenate([s.marks, s.analysis * shown], 1) for s, shown in zip(surveys, is_shown)]
     )
+    forms = np.concatenate([survey.forms for survey in surveys])
     salts = 211 * np.arange(marks.shape[1])  # so that a small number means one thing in each column
+    opens = np.zeros(word_counts.sum(), dtype=bool)
+    opens[offsets_of(word_counts)] = True
     arrays = [
-        (np.concatenate([survey.forms for survey in surveys]) % 2**31).astype(np.int64),
-        (marks % 2**31).astype(np.int64) + salts,
+        (forms.view(np.int64) & _HASH_BITS) % FORM_ROWS,
+        ((marks.view(np.int64) & _HASH_BITS) + salts) % MARK_ROWS,
         np.concatenate([s.words + offset for s, offset in zip(surveys, token_offsets)]),
-        np.concatenate([s.word_of + offset for s, offset in zip(surveys, word_offsets)]),
+        np.concatenate([s.word_of + offset for s, offset in zip(surveys, offsets_of(word_counts))]),
+        run_lengths(opens, at_most=_WINDOW_WORDS),
     ]
-    windows = [run_lengths(np.arange(len(s.words)) == 0, at_most=_WINDOW_WORDS) for s in surveys]
-    forms, hashes, words, word_of = (as_index(array, vectors[0]) for array in arrays)
-    return Text(joined_inputs(vectors), forms, hashes, words, word_of, np.concatenate(windows))
+    return Text(joined_inputs(vectors), *(as_index(array, vectors[0]) for array in arrays))

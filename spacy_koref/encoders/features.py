@@ -1,7 +1,7 @@
 """Integer features of tokens, computed once for each distinct token of a batch."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from struct import Struct
 from zlib import crc32
 
@@ -11,16 +11,17 @@ from spacy.tokens import Doc
 from ..korean.tokens.normalize import clean_form
 from ..korean.tokens.vectors import vector_key
 from ..nn.sequences import blocks_of
-from ..words import all_sentence_lengths, is_blank
+from ..words import all_sentence_lengths, is_blank, shifted
 
 _SYLLABLES = 8
 # The columns of `syllables` that hold the first, the last, the first two and the last two.
 EDGE_SYLLABLES = [_SYLLABLES, _SYLLABLES + 2, _SYLLABLES + 4, _SYLLABLES + 5]
 # The columns of `grammar`.
 GRAMMAR = ("tag", "first tag", "last tag", "ending", "shape")
-_DESCRIPTION = Struct(f"={8 + _SYLLABLES}q")
+_DESCRIPTION = Struct(f"={14 + _SYLLABLES}q")
 _REMEMBERED = 50_000
-_descriptions: dict[int, bytes] = {}
+_Kind = tuple[int, ...]  # the text, the lemma and the tag
+_descriptions: dict[_Kind, bytes] = {}
 _DIGITS_AS_ZERO = str.maketrans("123456789", "000000000")
 
 
@@ -39,46 +40,47 @@ class TokenFeatures:
     def blocks(self) -> Iterator["TokenFeatures"]:
         """Runs of whole sentences, so that memory does not grow with a Doc's length."""
         for sentences, rows in blocks_of(self.sentence_lengths):
-            kinds, spacing = self.kinds[rows], self.spacing[rows]
-            yield replace(
-                self,
-                kinds=kinds,
-                spacing=spacing,
-                sentence_lengths=self.sentence_lengths[sentences],
-            )
+            if rows == slice(0, len(self.kinds)):
+                yield self
+                return
+            used, kinds = np.unique(self.kinds[rows], return_inverse=True)
+            tables = self.vector_keys, self.forms, self.grammar, self.syllables
+            layout = self.spacing[rows], self.sentence_lengths[sentences]
+            yield TokenFeatures(kinds, *layout, *(table[used] for table in tables))
 
 
 def extract_features(docs: list[Doc]) -> TokenFeatures:
     strings = docs[0].vocab.strings
-    table = np.concatenate([doc.to_array(["ORTH", "LEMMA", "TAG"]).reshape(-1, 3) for doc in docs])
-    texts, lemmas, tags = table.T
-    identity = texts + lemmas * np.uint64(31) + tags * np.uint64(1009)
-    keys, first, kinds = np.unique(identity, return_index=True, return_inverse=True)
+    numbers: dict[_Kind, int] = {}
+    kinds = [
+        numbers.setdefault(kind, len(numbers))
+        for doc in docs
+        for kind in zip(*doc.to_array(["ORTH", "LEMMA", "TAG"]).reshape(-1, 3).T.tolist())
+    ]
     if len(_descriptions) > _REMEMBERED:
         _descriptions.clear()
-    rows = [_descriptions.get(key, b"") for key in keys.tolist()]
-    for row in [row for row, known in enumerate(rows) if not known]:
-        text, lemma, tag = table[first[row]].tolist()
-        rows[row] = _describe(strings[text], strings[lemma], strings[tag])
-        _descriptions[keys.item(row)] = rows[row]
-    described = np.frombuffer(bytearray().join(rows), dtype=np.int64).reshape(len(rows), -1)
+    rows = bytearray()
+    for kind in numbers:
+        if (row := _descriptions.get(kind)) is None:
+            row = _descriptions[kind] = _describe(*(strings[part] for part in kind))
+        rows += row
+    described = np.frombuffer(rows, dtype=np.int64).reshape(len(numbers), -1)
     return TokenFeatures(
-        kinds=kinds,
+        kinds=np.array(kinds),
         spacing=np.concatenate([_spacing(doc) for doc in docs]),
         sentence_lengths=all_sentence_lengths(docs),
         vector_keys=described[:, 0],
         forms=described[:, 1:3],
         grammar=described[:, 3:8],
-        syllables=_syllable_features(described[:, 8:]),
+        syllables=described[:, 8:],
     )
 
 
 def _spacing(doc: Doc) -> np.ndarray:
     """0 to 3: whether a gap comes before the token, and after it."""
     blank = is_blank(doc)
-    after = (doc.to_array("SPACY") == 1) | np.append(blank[1:], True)
-    before = np.append(True, (after | blank)[:-1])
-    return 2 * before + after
+    after = np.logical_or(doc.to_array("SPACY"), shifted(blank, -1, True))
+    return 2 * shifted(after | blank, 1, True) + after
 
 
 def _describe(text: str, lemma: str, tag: str) -> bytes:
@@ -99,17 +101,16 @@ def _describe(text: str, lemma: str, tag: str) -> bytes:
             crc32(f"{n}{part}".encode())
             for n, part in enumerate((tag, tags[0], tags[-1], ending, shape))
         ],
-        *map(ord, kept.ljust(_SYLLABLES, "\0")),
+        *_syllable_features(kept),
     )
 
 
-def _syllable_features(points: np.ndarray) -> np.ndarray:
-    """From code points padded with 0: each syllable, those at the edges, and the edge pairs."""
-    rows, length = np.arange(len(points)), (points > 0).sum(axis=1)
-    first, second = points[:, 0], points[:, 1]
-    last, before_last = points[rows, length - 1], points[rows, length - 2] * (length > 1)
-    pairs = [(first * 70_001 + second) * (length > 1), (last * 70_001 + before_last) * (length > 2)]
-    edges = np.stack([first, second, last, before_last, *pairs], axis=1)
-    salted = np.where(edges > 0, edges * 7 + np.arange(1, 7), 0)
-    features = np.concatenate([points * 7, salted], axis=1)
-    return np.where(features > 0, (features * 2_654_435 >> 7) + 1, 0)
+def _syllable_features(text: str) -> list[int]:
+    """Each syllable, those at the edges, and the edge pairs. What the text lacks is 0."""
+    points, length = [*map(ord, text.ljust(_SYLLABLES, "\0"))], len(text) - text.count("\0")
+    first, second = points[:2]
+    last, before_last = points[length - 1], points[length - 2] * (length > 1)
+    pairs = (first * 70_001 + second) * (length > 1), (last * 70_001 + before_last) * (length > 2)
+    edges = enumerate((first, second, last, before_last, *pairs), 1)
+    features = [point * 7 for point in points] + [edge and edge * 7 + n for n, edge in edges]
+    return [feature and (feature * 2_654_435 >> 7) + 1 for feature in features]

@@ -1,9 +1,8 @@
 """The small encoder: morphemes, tags, syllables and Kiwi's vectors under a BiLSTM."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 from spacy.tokens import Doc
 from spacy.util import registry
@@ -17,7 +16,7 @@ from ..korean.tokens.vectors import VECTOR_WIDTH, morpheme_vectors
 from ..nn.linear import Linear
 from ..nn.packed_table import PackedTable
 from ..nn.recurrent import BiRNN
-from ..nn.sequences import as_index, dropout, gathered, take
+from ..nn.sequences import as_index, bag_sums, dropout, gathered, take
 from .features import TokenFeatures, extract_features
 
 _HASHED_WIDTH = 64
@@ -60,6 +59,18 @@ def build_morpheme_encoder(
     )
 
 
+class Tokens(NamedTuple):
+    """`TokenFeatures` as rows of the encoder's tables."""
+
+    vector_keys: Tensor
+    forms: Tensor
+    syllables: Tensor
+    grammar: Tensor
+    kinds: Tensor
+    spacing: Tensor
+    sentence_lengths: Tensor
+
+
 class MorphemeEncoder(nn.Module):
     def __init__(
         self,
@@ -88,33 +99,35 @@ class MorphemeEncoder(nn.Module):
         self.dropout = dropout
         self.word_dropout = word_dropout
 
-    def forward(self, features: TokenFeatures) -> Tensor:
-        """One row for each token: (tokens, width + passed_width)."""
-        kinds, passed = self._embed(features)
-        blocks = (self._in_context(kinds, passed, block) for block in features.blocks())
-        return gathered(blocks, len(features.kinds))
+    def number(self, features: TokenFeatures) -> Tokens:
+        rows, syllables = self.forms.num_embeddings, features.syllables
+        arrays = (
+            features.vector_keys.copy(),
+            features.forms % rows,
+            (syllables % (rows - 1) + 1) * (syllables > 0),
+            features.grammar % _GRAMMAR_ROWS,
+            features.kinds,
+            features.spacing,
+            features.sentence_lengths,
+        )
+        like = self.norm.weight
+        return Tokens(*(as_index(array, like) for array in arrays))
 
-    def _embed(self, features: TokenFeatures) -> tuple[Tensor, Tensor]:
-        """For each distinct token: the BiLSTM's input, and the columns that are passed on."""
-        pretrained = self.pretrained(features.vector_keys)
-        rows = self.forms.num_embeddings
-        syllables = np.where(features.syllables > 0, features.syllables % (rows - 1) + 1, 0)
+    def forward(self, tokens: Tokens) -> Tensor:
+        """One row for each token: (tokens, width + passed_width)."""
+        pretrained = self.pretrained(tokens.vector_keys)
         parts = [
             self._drop_rows(pretrained, self.word_dropout / 4),
-            self._drop_rows(
-                self.forms(as_index(features.forms % rows, pretrained)), self.word_dropout
-            ),
-            self.syllables(as_index(syllables, pretrained)),
-            self.grammar(as_index(features.grammar % _GRAMMAR_ROWS, pretrained)),
+            self._drop_rows(bag_sums(self.forms.weight, tokens.forms), self.word_dropout),
+            bag_sums(self.syllables.weight, tokens.syllables, padding=0),
+            bag_sums(self.grammar.weight, tokens.grammar),
         ]
         kinds = self.mix(dropout(torch.cat(parts, dim=1), self.dropout / 2, self.training))
-        return self.norm(kinds), pretrained[:, : self.passed_width] / 2
-
-    def _in_context(self, kinds: Tensor, passed: Tensor, features: TokenFeatures) -> Tensor:
-        spacing = self.spacing(as_index(features.spacing, kinds))
-        tokens = take(kinds, features.kinds) + spacing.to(kinds.dtype)
-        encoded = self.context(tokens, features.sentence_lengths).float()
-        return torch.cat([encoded, take(passed, features.kinds)], dim=1)
+        inputs = take(self.norm(kinds), tokens.kinds)
+        inputs += take(self.spacing.weight, tokens.spacing)
+        encoded = self.context(inputs, tokens.sentence_lengths).float()
+        passed = take(pretrained[:, : self.passed_width] / 2, tokens.kinds)
+        return torch.cat([encoded, passed], dim=1)
 
     def _drop_rows(self, table: Tensor, rate: float) -> Tensor:
         """Hide whole words, so that the model learns what to do with unknown ones."""
@@ -134,4 +147,6 @@ def _initialize(rows: int, model: Model, X: Any = None, Y: Any = None) -> None:
 
 
 def _encode(module: MorphemeEncoder, docs: list[Doc]) -> Tensor:
-    return module(extract_features(docs))
+    features = extract_features(docs)
+    blocks = (module(module.number(block)) for block in features.blocks())
+    return gathered(blocks, len(features.kinds))

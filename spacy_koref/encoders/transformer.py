@@ -161,9 +161,9 @@ class TransformerShim(TorchShim):
         super().__init__(factory, precision)
         self.name, self.learn_rate_scale, self.save_base = name, learn_rate_scale, save_base
 
-    def _gains_from_int16(self, device: str) -> bool:
+    def _gains_from_kernels(self, device: str) -> bool:
         """bfloat16 also speeds up attention, and halves the states."""
-        return super()._gains_from_int16(device) and not self._gains_from_bfloat16(device)
+        return super()._gains_from_kernels(device) and not self._gains_from_bfloat16(device)
 
     def _gains_from_bfloat16(self, device: str) -> bool:
         if device == "cuda":

@@ -11,7 +11,7 @@ import srsly
 import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 
-from ..nn import int16
+from ..nn import compiled, onednn
 from ..nn.prepared import forget_prepared
 from ..nn.recurrent import flatten_recurrent
 
@@ -70,15 +70,15 @@ class TorchShim(Shim):
         if module.training != is_train:
             module.train(is_train)
         is_auto = self.precision == "auto"
-        in_int16 = is_auto and not is_train and self._gains_from_int16(device)
-        automatic = is_auto and not in_int16 and self._gains_from_bfloat16(device)
-        reduced = automatic or self.precision == "bfloat16"
+        is_compiled = is_auto and not is_train and self._gains_from_kernels(device)
+        automatic = is_auto and not is_compiled and self._gains_from_bfloat16(device)
+        reduced = automatic or (self.precision == "bfloat16" and not _lacks_bfloat16(device))
         mode = torch.enable_grad() if is_train else torch.inference_mode()
-        with mode, torch.autocast(device, torch.bfloat16, reduced), int16.chosen(in_int16):
+        with mode, torch.autocast(device, torch.bfloat16, reduced), compiled.chosen(is_compiled):
             yield module
 
-    def _gains_from_int16(self, device: str) -> bool:
-        return device == "cpu" and int16.is_available()
+    def _gains_from_kernels(self, device: str) -> bool:
+        return device == "cpu" and compiled.is_available()
 
     def _gains_from_bfloat16(self, device: str) -> bool:
         return device == "cpu" and _has_fast_bfloat16()
@@ -159,6 +159,11 @@ def _pack(tensor: torch.Tensor) -> tuple[str, list[int], bytes]:
 
 def _unpack(dtype: str, shape: list[int], data: bytes) -> torch.Tensor:
     return torch.from_numpy(np.frombuffer(data, dtype=dtype).reshape(shape).copy())
+
+
+def _lacks_bfloat16(device: str) -> bool:
+    """torch would hand an LSTM to oneDNN all the same, which refuses it."""
+    return device == "cpu" and onednn.is_available(False) and not onednn.is_available(True)
 
 
 @cache

@@ -15,6 +15,7 @@ from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
 from ..korean.reference.places import Survey, survey
 from ..nn.mention_finder import MentionFinder
+from ..nn.sequences import as_array
 from .component import MentionTagger, marks_mentions
 from .label_attention import Found
 
@@ -49,15 +50,15 @@ class HeadNetwork(nn.Module):
 
     def predict(self, vectors: list[Tensor], inputs: list[Survey]) -> list[Found]:
         reading = Reading(self.finder, vectors, inputs, remember=True)
-        is_found = (reading.scores[:, :-1] > 0).cpu().numpy() & reading.places.is_mention[:, None]
-        rows = np.flatnonzero(is_found.any(axis=1))
-        scores, shift = reading.edges(rows).starts, reading.shift[rows]
-        found: list[Found] = [[[] for _ in is_found.T] for _ in inputs]
-        for scope, is_own in enumerate(is_found[rows].T):
-            starts = reading.starts(rows, scores[:, :, scope]) - shift
-            table = np.stack([reading.doc_of[rows], starts, reading.places.end[rows] - shift], 1)
-            for doc, start, end in table[is_own].tolist():
-                found[doc][scope].append((start, end))
+        is_found = (as_array(reading.scores)[:, :-1] > 0) & reading.places.is_mention[:, None]
+        rows = is_found.any(axis=1).nonzero()[0]
+        own, scopes = is_found[rows].nonzero()
+        places = rows[own]
+        extents = np.array([reading.edges(rows).starts[own, scopes], reading.places.end[places]])
+        columns = reading.doc_of[places], scopes, *(extents - reading.shift[places])
+        found: list[Found] = [[[] for _ in range(is_found.shape[1])] for _ in inputs]
+        for doc, scope, start, end in zip(*(column.tolist() for column in columns)):
+            found[doc][scope].append((start, end))
         return found
 
 

@@ -14,14 +14,16 @@ from ..nn.crf import CRF
 from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import (
+    Index,
+    as_array,
     as_index,
     blocks_of,
     dropout,
     joined,
     joined_inputs,
-    length_buckets,
     offsets_of,
     padded_rows,
+    parts_of,
     take,
 )
 from ..words import all_sentence_lengths
@@ -83,7 +85,7 @@ class LSTMCRF(nn.Module):
         self.crf = CRF(allowed_transitions(labels)) if crf else None
         self.dropout = dropout
 
-    def forward(self, vectors: Tensor, lengths: np.ndarray) -> Tensor:
+    def forward(self, vectors: Tensor, lengths: Index) -> Tensor:
         states = dropout(self.context(vectors, lengths), self.dropout, self.training)
         return self.output(self.hidden(states).tanh()).float()
 
@@ -93,7 +95,7 @@ class LSTMCRF(nn.Module):
         """Each scorer's (tokens, tags)."""
         table = joined_inputs(vectors)
         scores = joined([self(table[rows], lengths[own]) for own, rows in blocks_of(lengths)])
-        return [scores] if self.patterns is None else [scores, self.patterns(docs)]
+        return [scores] if self.patterns is None else [scores, self.patterns.score(docs)]
 
     def loss(self, vectors: list[Tensor], docs: list[Doc], targets: list[np.ndarray]) -> Tensor:
         """Each scorer learns the task alone: trained as a sum, one would lean on the other."""
@@ -123,17 +125,10 @@ class LSTMCRF(nn.Module):
     def decode(
         self, emissions: Tensor, lengths: np.ndarray, transitions: Tensor | None = None
     ) -> np.ndarray:
-        starts = offsets_of(lengths)
         if self.crf is None:
-            return make_legal(emissions.argmax(dim=1).cpu().numpy(), starts)
-        tags = np.zeros(len(emissions), dtype=np.int64)
-        for bucket in length_buckets(lengths, budget=32768, slack=32768):
-            rows, mask = padded_rows(starts[bucket], lengths[bucket])
-            best = self.crf.decode(take(emissions, rows), lengths[bucket], transitions)
-            tags[rows[mask]] = best[mask]
-        return tags
+            return make_legal(as_array(emissions.argmax(dim=1)), offsets_of(lengths))
+        return self.crf.decode(emissions, lengths, transitions)
 
 
 def entities_by_doc(tags: np.ndarray, docs: list[Doc]) -> list[list[Entity]]:
-    ends = np.cumsum([len(doc) for doc in docs])
-    return [read_entities(doc_tags) for doc_tags in np.split(tags, ends[:-1])]
+    return [read_entities(own) for own in parts_of(tags, map(len, docs))]

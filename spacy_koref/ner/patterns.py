@@ -3,13 +3,18 @@
 They remember exact names and contexts, so their errors are not those of a BiLSTM.
 """
 
+from itertools import product
+
 import numpy as np
 import torch
 from spacy.tokens import Doc
 from torch import Tensor, nn
+from torch.nn.functional import embedding_bag
 
 from ..encoders.features import EDGE_SYLLABLES, GRAMMAR, TokenFeatures, extract_features
-from ..nn.sequences import as_index, dropout, joined, offsets_of
+from ..nn.linear import Linear
+from ..nn.sequences import as_index, bag_sums, dropout, joined, offsets_of
+from ..words import shifted
 
 _WIDTH = 12
 _REACH = 2
@@ -17,15 +22,17 @@ _REACH = 2
 _PACE = 16.0
 _DROPOUT = 0.3
 
-# What is known of a token. Its word is the text between spaces.
+# Of a word, the text between spaces: its first and last token, and that first token's last
+# syllable and tag. A column has one of these for the token's word, or for one so many words away.
+_WORD_FACTS = ("head", "tail", "end", "kind")
+_WORD_COLUMNS = [*product(_WORD_FACTS, (-1, 0, 1)), ("head", -2), ("head", 2)]
+# What is known of a token.
 _COLUMNS = (
     "none",
     *("form", "tag", "shape", "gap"),
     *("first", "first2", "last", "last2"),  # its syllables
     *("word", "before", "after"),  # its word, and that word up to and from the token
-    *("head", "tail"),  # its word's first and last token
-    *("head-2", "head-1", "head+1", "head+2", "tail-1", "tail+1"),  # those of nearby words
-    *("end-1", "end", "end+1", "kind-1", "kind+1"),  # a head's last syllable, and its tag
+    *(f"{fact}{step:+}" if step else fact for fact, step in _WORD_COLUMNS),
 )
 # A template joins up to three columns, each of a token at most `_REACH` away: "form@-1" is the
 # previous token's form. Saved weights depend on this list and its order.
@@ -46,64 +53,60 @@ class PatternScorer(nn.Module):
     def __init__(self, rows: int, tags: int) -> None:
         super().__init__()
         self.table = nn.Parameter(torch.zeros(rows, _WIDTH))
-        self.output = nn.Linear(_WIDTH, tags)
+        self.output = Linear(_WIDTH, tags)
 
-    def forward(self, docs: list[Doc]) -> Tensor:
+    def score(self, docs: list[Doc]) -> Tensor:
         """(tokens, tags)"""
-        return joined([self._score(block) for block in extract_features(docs).blocks()])
+        hashes = map(pattern_hashes, extract_features(docs).blocks())
+        rows = (each * self.table.shape[0] >> 32 for each in hashes)
+        return joined([self(as_index(each, self.table)) for each in rows])
 
-    def _score(self, features: TokenFeatures) -> Tensor:
-        hashes = pattern_hashes(features)
-        rows = as_index(hashes * len(self.table) >> 32, self.table)
-        kept = dropout(self.table.new_ones(rows.shape), _DROPOUT, True) if self.training else None
+    def forward(self, rows: Tensor) -> Tensor:
+        """From each token's rows of the table, one for each template."""
+        if self.training:
+            kept = dropout(self.table.new_ones(rows.shape), _DROPOUT, True)
+            summed = embedding_bag(rows, self.table, mode="sum", per_sample_weights=kept)
+        else:
+            summed = bag_sums(self.table, rows)
         with torch.autocast(self.table.device.type, enabled=False):
-            summed = nn.functional.embedding_bag(
-                rows, self.table, mode="sum", per_sample_weights=kept
-            )
             return self.output(_PACE * summed)
 
 
 def pattern_hashes(features: TokenFeatures) -> np.ndarray:
     """32 bits for each token and template. No pattern reads past its sentence."""
     lengths = features.sentence_lengths
-    sentences = np.repeat(np.arange(len(lengths)), lengths)
-    places = np.arange(len(sentences)) + _REACH * (sentences + 1)
+    sentences = np.arange(len(lengths)).repeat(lengths)
+    gaps = _REACH * (sentences + 1)
+    places = np.arange(len(sentences)) + gaps
     table = np.zeros((places[-1] + _REACH + 1, len(_COLUMNS)), dtype=np.uint64)
-    table[places, 1:] = _columns(features, sentences)
-    parts = table.take(places[:, None, None] * len(_COLUMNS) + _CELLS)
-    return (_scramble(np.einsum("ntp,tp->nt", parts, _FACTORS) + _FACTORS[:, 0]) >> 32).astype(
-        np.int64
-    )
+    table[places, 1:] = _columns(features, gaps)
+    parts = table.take(places[:, None] * len(_COLUMNS) + _CELLS) * _FACTORS
+    return (_scramble(parts[0] + parts[1] + parts[2] + _FACTORS[0]) >> 32).view(np.int64)
 
 
-def _columns(features: TokenFeatures, sentences: np.ndarray) -> np.ndarray:
-    """`_COLUMNS` but the first, for each token."""
+def _columns(features: TokenFeatures, gaps: np.ndarray) -> np.ndarray:
+    """`_COLUMNS` but the first, for each token. `gaps` part the sentences by rows of zeros."""
     kinds = features.kinds
-    form = features.forms[kinds, 0].astype(np.uint64)
+    form = features.forms[kinds, 0]
     tag, shape = (features.grammar[kinds, GRAMMAR.index(name)] for name in ("tag", "shape"))
-    first, last, first2, last2 = features.syllables[:, EDGE_SYLLABLES][kinds].T
+    first, last, first2, last2 = features.syllables[kinds][:, EDGE_SYLLABLES].T
     opens = features.spacing >= 2
     opens[offsets_of(features.sentence_lengths)] = True
-    heads = np.flatnonzero(opens)
-    tails = np.append(heads[1:], len(form)) - 1
-    words = np.cumsum(opens) - 1
+    heads = opens.nonzero()[0]
+    tails = shifted(heads, -1, len(form)) - 1
+    words = opens.cumsum() - 1
     head, tail = heads[words], tails[words]
-    pieces = _scramble(form + (np.arange(len(form)) - head).astype(np.uint64))
-    sums = np.cumsum(pieces)
+    pieces = _scramble((form + np.arange(len(form)) - head).view(np.uint64)).view(np.int64)
+    sums = pieces.cumsum()
     before = sums - (sums - pieces)[head]
     word = before[tail]
 
-    def of_word(values: np.ndarray, step: int) -> np.ndarray:
-        other = (words + step).clip(0, len(heads) - 1)
-        return values[other] * ((other == words + step) & (sentences[heads[other]] == sentences))
-
+    places = words + gaps
+    by_word = np.zeros((4, places[-1] + _REACH + 1), dtype=np.int64)
+    by_word[:, places] = form[head], form[tail], last[head], tag[head]
     columns = [form, tag, shape, features.spacing, first, first2, last, last2]
-    columns += [word, before, word - before + pieces, form[head], form[tail]]
-    columns += [of_word(form[heads], step) for step in (-2, -1, 1, 2)]
-    columns += [of_word(form[tails], step) for step in (-1, 1)]
-    columns += [of_word(last[heads], step) for step in (-1, 0, 1)]
-    columns += [of_word(tag[heads], step) for step in (-1, 1)]
-    return np.stack(columns, axis=1, dtype=np.uint64, casting="unsafe")
+    columns += [word, before, word - before + pieces, *by_word[_WORD_ROWS, places + _WORD_STEPS]]
+    return np.array(columns).T.view(np.uint64)
 
 
 def _scramble(values: np.ndarray) -> np.ndarray:
@@ -117,5 +120,9 @@ def _cells(template: str) -> list[int]:
     return [int(step or 0) * len(_COLUMNS) + _COLUMNS.index(name) for name, _, step in parts]
 
 
-_CELLS = np.array([_cells(template) for template in _TEMPLATES.split(";")])
-_FACTORS = _scramble(np.arange(1, _CELLS.size + 1, dtype=np.uint64)).reshape(-1, 3) | np.uint64(1)
+# Both are (parts, 1, templates).
+_CELLS = np.array([_cells(template) for template in _TEMPLATES.split(";")]).T[:, None]
+_FACTORS = _scramble(np.arange(1, _CELLS.size + 1, dtype=np.uint64)).reshape(-1, 3).T[:, None] | 1
+_WORD_ROWS, _WORD_STEPS = np.array(
+    [(_WORD_FACTS.index(fact), step) for fact, step in _WORD_COLUMNS]
+).T[:, :, None]

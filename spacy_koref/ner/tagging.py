@@ -35,10 +35,15 @@ def write_entity(tags: np.ndarray, entity: Entity) -> None:
 
 def read_entities(tags: np.ndarray) -> list[Entity]:
     """The entities of a legal tag sequence."""
-    label, part = np.divmod(tags - 1, 4)
-    starts = np.flatnonzero((tags > 0) & ((part == BEGIN) | (part == SINGLE)))
-    ends = np.flatnonzero((tags > 0) & (part >= END)) + 1
-    return list(zip(starts.tolist(), ends.tolist(), label[starts].tolist()))
+    entities, start = [], 0
+    places = (tags > 0).nonzero()[0]
+    for place, tag in zip(places.tolist(), tags[places].tolist()):
+        label, part = divmod(tag - 1, 4)
+        if part in (BEGIN, SINGLE):
+            start = place
+        if part in (END, SINGLE):
+            entities.append((start, place + 1, label))
+    return entities
 
 
 def make_legal(tags: np.ndarray, sentence_starts: np.ndarray) -> np.ndarray:

@@ -4,7 +4,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from . import compiled
+from .sequences import as_array, length_buckets, offsets_of, padded_rows
+
 FORBIDDEN = -1e4
+_BLOCK_STEPS = 32768
 
 
 class CRF(nn.Module):
@@ -48,20 +52,30 @@ class CRF(nn.Module):
     def decode(
         self, emissions: Tensor, lengths: np.ndarray, transitions: Tensor | None = None
     ) -> np.ndarray:
-        """The best tags, (sequences, steps). Sequences come longest first."""
-        # In NumPy, since the steps are tiny.
-        scores = (self.transitions if transitions is None else transitions) + self.penalty
-        into = scores.detach()[:-1].T.cpu().numpy()
-        moves, opening = into[:-1].T[:, :, None].copy(), scores.detach()[-1, :-1].cpu().numpy()
-        best = emissions.detach().cpu().numpy().transpose(1, 2, 0).copy()  # sequences last
-        best[0] += opening[:, None]
-        running = (lengths[None, :] > np.arange(len(best))[:, None]).sum(axis=1).tolist()
-        for step, count in enumerate(running[1:], 1):
-            best[step, :, :count] += (best[step - 1, :, None, :count] + moves).max(axis=0)
-        table = best.transpose(0, 2, 1)
-        tags = np.zeros(table.shape[:2], dtype=np.int64)
-        following = np.full(len(lengths), -1)
-        for step, count in reversed(list(enumerate(running))):
-            following[:count] = (table[step, :count] + into[following[:count]]).argmax(axis=1)
-            tags[step, :count] = following[:count]
-        return tags.T
+        """The best tag for each row of `emissions`, where sequences are laid end to end."""
+        moves = (self.transitions if transitions is None else transitions) + self.penalty
+        if compiled.is_chosen():
+            return compiled.viterbi(emissions, lengths, moves)
+        scores, starts = as_array(emissions), offsets_of(lengths)
+        tags = np.zeros(len(scores), dtype=np.int64)
+        for bucket in length_buckets(lengths, budget=_BLOCK_STEPS, slack=_BLOCK_STEPS):
+            rows, mask = padded_rows(starts[bucket], lengths[bucket])
+            tags[rows[mask]] = _best_paths(scores[rows], mask, as_array(moves))[mask]
+        return tags
+
+
+def _best_paths(emissions: np.ndarray, mask: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """(sequences, steps), for sequences that come longest first."""
+    into, inner = moves[:-1].T, moves[:-1, :-1, None].copy()
+    best = emissions.transpose(1, 2, 0).copy()  # sequences last, where it vectorises
+    best[0] += moves[-1, :-1, None]
+    running = mask.sum(axis=0).tolist()
+    for step, count in enumerate(running[1:], 1):
+        best[step, :, :count] += (best[step - 1, :, None, :count] + inner).max(axis=0)
+    table = best.transpose(0, 2, 1)
+    tags = np.zeros(table.shape[:2], dtype=np.int64)
+    following = np.full(len(mask), -1)
+    for step, count in reversed(list(enumerate(running))):
+        following[:count] = (table[step, :count] + into[following[:count]]).argmax(axis=1)
+        tags[step, :count] = following[:count]
+    return tags.T

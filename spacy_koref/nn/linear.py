@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from . import int16, onednn
+from . import compiled, onednn
 from .prepared import prepared_weights
 from .sequences import joined
 
@@ -21,8 +21,8 @@ class Linear(nn.Linear):
 
 
 def blocked_linear(layer: nn.Linear, inputs: Tensor) -> Tensor:
-    if int16.is_chosen():
-        return int16.linear(layer, inputs)
+    if compiled.is_chosen():
+        return compiled.linear(layer, inputs)
     if not onednn.can_predict(inputs):
         return nn.functional.linear(inputs, layer.weight, layer.bias)
     weight, *bias = prepared_weights(layer, onednn.pack_linear)

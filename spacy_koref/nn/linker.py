@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, relu
 
 from .linear import Linear
-from .sequences import by_block, dropout
+from .sequences import bag_sums, by_block, dropout
 
 # A node's first two choices. The rest are its pairs.
 NOT_A_REFERENCE, FIRST_REFERENCE = 0, 1
@@ -60,7 +60,7 @@ class PairScorer(nn.Module):
 
     def _embed(self, cues: Tensor) -> Tensor:
         if not torch.is_grad_enabled():
-            return embedding_bag(cues.int(), self.cues, mode="sum")
+            return bag_sums(self.cues, cues)
         # The same sum. A product's gradient is several times faster than a bag's.
         present = self.cues.new_zeros(len(cues), len(self.cues)).scatter_(1, cues.long(), 1.0)
         return present @ self.cues

@@ -15,11 +15,13 @@ _USUAL_LANES = 32, 1  # steps and lanes; the packing serves any
 def can_predict(inputs: Tensor) -> bool:
     if torch.is_grad_enabled() or not inputs.is_cpu or inputs.dtype == torch.float64:
         return False
-    return inputs.numel() > 0 and _is_available(torch.is_autocast_enabled("cpu"))
+    if torch.compiler.is_compiling():
+        return False
+    return inputs.numel() > 0 and is_available(torch.is_autocast_enabled("cpu"))
 
 
 @cache
-def _is_available(bfloat16: bool) -> bool:
+def is_available(bfloat16: bool) -> bool:
     if not torch.backends.mkldnn.is_available():
         return False
     return not bfloat16 or torch.ops.mkldnn._is_mkldnn_bf16_supported()

@@ -4,8 +4,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .sequences import as_index
-
 # The step, in standard deviations, at which 16 levels fit a normal distribution best.
 _STEP = 0.335
 
@@ -32,9 +30,11 @@ class PackedTable(nn.Module):
         self.packed.copy_(torch.from_numpy(low | high << 4))
         self.steps.copy_(torch.from_numpy(_STEP * 0.6 * (spread / spread.mean()) ** 0.75))
 
-    def forward(self, keys: np.ndarray) -> Tensor:
-        wanted = as_index(np.ascontiguousarray(keys), self.keys)
-        rows = torch.searchsorted(self.keys, wanted).clamp(max=len(self.keys) - 1)
-        packed = self.packed.index_select(0, rows)
+    def forward(self, keys: Tensor) -> Tensor:
+        rows = torch.searchsorted(self.keys, keys).clamp_(max=self.keys.shape[0] - 1)
+        packed, is_known = (
+            self.packed.index_select(0, rows),
+            self.keys.index_select(0, rows) == keys,
+        )
         levels = torch.cat([packed & 15, packed >> 4], dim=1)
-        return (levels - 7.5) * self.steps * (self.keys[rows] == wanted)[:, None]
+        return (levels - 7.5).mul_(self.steps).mul_(is_known[:, None])

@@ -14,19 +14,19 @@ from torch import Tensor, nn
 class _Kept(NamedTuple):
     stamp: Any
     weights: list[Tensor]  # those that the stamp describes
-    ready: list[Tensor]  # what was made from them
+    ready: list[Any]  # what was made from them
 
 
 _kept: "WeakKeyDictionary[nn.Module, _Kept]" = WeakKeyDictionary()
 
 
-def prepared_weights(layer: nn.Module, prepare: Callable[..., list[Tensor]]) -> list[Tensor]:
+def prepared_weights(layer: nn.Module, prepare: Callable[..., list[Any]]) -> list[Any]:
     """`prepare(*weights)`, for a layer with no sublayers. It is redone when a weight changes.
 
     Whatever writes into a weight without torch must call `forget_prepared`.
     """
     weights = [weight for weight in layer._parameters.values() if weight is not None]
-    if torch.is_grad_enabled() or not weights[0].is_cpu:
+    if torch.is_grad_enabled() or not weights[0].is_cpu or torch.compiler.is_compiling():
         return prepare(*weights)
     dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
     cast = (weight.detach().to(dtype or weight.dtype) for weight in weights)

@@ -1,15 +1,16 @@
 """Bidirectional recurrent layers over sequences laid end to end."""
 
 import heapq
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.func import functional_call
 
-from . import int16, onednn
+from . import compiled, onednn
 from .prepared import prepared_weights
-from .sequences import blocks_of, dropout, joined, offsets_of, take
+from .sequences import Index, as_array, as_index, blocks_of, dropout, joined, offsets_of, take
 
 _BLOCK_STEPS = 8192  # bounds the kernel's memory
 # The kernel is compiled and kept for each shape, so there are few.
@@ -43,19 +44,19 @@ class BiRNN(nn.Module):
         self.forwards = nn.ModuleList(cell(size, width // 2) for size in widths[:-1])
         self.backwards = nn.ModuleList(cell(size, width // 2) for size in widths[:-1])
         self.output_width = widths[-1]
-        self.dropout = dropout
+        self.dropout, self.is_lstm = dropout, cell is nn.LSTM
 
-    def forward(self, inputs: Tensor, lengths: np.ndarray) -> Tensor:
+    def forward(self, inputs: Tensor, lengths: Index) -> Tensor:
         """inputs: (steps, input_width), where steps is the sum of `lengths`."""
         if not len(self.forwards):
             return inputs
-        if int16.is_chosen() and isinstance(self.forwards[0], nn.LSTM):
-            for depth, pair in enumerate(zip(self.forwards, self.backwards)):
-                outputs = int16.bilstm(*pair, inputs, lengths)
-                inputs = outputs.add_(inputs) if depth else outputs
-            return inputs
+        if torch.compiler.is_compiling():
+            return self._run(inputs, _one_lane(as_index(lengths, inputs), inputs.shape[0]))
+        lengths = as_array(lengths) if isinstance(lengths, Tensor) else lengths
+        if compiled.is_chosen() and self.is_lstm:
+            return self._run_compiled(inputs, lengths)
         blocks = blocks_of(lengths, _BLOCK_STEPS)
-        return joined([self._run(inputs[rows], _Lanes(lengths[own])) for own, rows in blocks])
+        return joined([self._run(inputs[rows], _fill_lanes(lengths[own])) for own, rows in blocks])
 
     def _run(self, inputs: Tensor, lanes: "_Lanes") -> Tensor:
         for depth, (forward, backward) in enumerate(zip(self.forwards, self.backwards)):
@@ -64,28 +65,45 @@ class BiRNN(nn.Module):
             inputs = inputs + outputs if depth else outputs
         return inputs
 
+    def _run_compiled(self, inputs: Tensor, lengths: np.ndarray) -> Tensor:
+        for depth, (forward, backward) in enumerate(zip(self.forwards, self.backwards)):
+            outputs = compiled.bilstm(forward, backward, inputs, lengths)
+            inputs = outputs.add_(inputs) if depth else outputs
+        return inputs
 
-class _Lanes:
-    """`rows` (steps, lanes) names each step's input, and `places` each input's step and lane."""
 
-    def __init__(self, lengths: np.ndarray) -> None:
-        total = int(lengths.sum())
-        wanted = _MOST_PADDING * total / lengths.max()
-        count = max(count for count in _LANE_COUNTS if count <= wanted)
-        # Each sequence, longest first, joins the shortest lane. A lane's key is its next place.
-        free = list(range(count, 2 * count))
-        firsts, order = np.empty_like(lengths), np.argsort(-lengths, kind="stable")
-        firsts[order] = [
-            heapq.heapreplace(free, free[0] + (length + 1) * count)
-            for length in lengths[order].tolist()
-        ]
-        needed = max(free) // count
-        unit = max(_STEP_UNIT, 2 ** (needed.bit_length() - 5))  # a sixteenth at most is waste
-        steps = -(-needed // unit) * unit
-        inputs = np.arange(total)
-        self.places = np.repeat(firsts - offsets_of(lengths) * count, lengths) + inputs * count
-        self.rows = np.full((steps, count), total)
-        self.rows.flat[self.places] = inputs
+class _Lanes(NamedTuple):
+    rows: Index  # (steps, lanes): each step's input
+    places: Index  # each input's step and lane, as one number
+
+
+def _fill_lanes(lengths: np.ndarray) -> _Lanes:
+    total = int(lengths.sum())
+    wanted = _MOST_PADDING * total / lengths.max()
+    count = max(count for count in _LANE_COUNTS if count <= wanted)
+    # Each sequence, longest first, joins the shortest lane. A lane's key is its next place.
+    free = list(range(count, 2 * count))
+    firsts, order = np.empty_like(lengths), np.argsort(-lengths, kind="stable")
+    firsts[order] = [
+        heapq.heapreplace(free, free[0] + (length + 1) * count)
+        for length in lengths[order].tolist()
+    ]
+    needed = max(free) // count
+    unit = max(_STEP_UNIT, 2 ** (needed.bit_length() - 5))  # a sixteenth at most is waste
+    steps = -(-needed // unit) * unit
+    inputs = np.arange(total)
+    places = np.repeat(firsts - offsets_of(lengths) * count, lengths) + inputs * count
+    rows = np.full((steps, count), total)
+    rows.flat[places] = inputs
+    return _Lanes(rows, places)
+
+
+def _one_lane(lengths: Tensor, total: int) -> _Lanes:
+    """In tensors alone, and with no shape that depends on their values, so it can be exported."""
+    inputs = torch.arange(total, device=lengths.device)
+    places = inputs + torch.searchsorted(lengths.cumsum(0), inputs, right=True)
+    rows = inputs.new_full((total + lengths.shape[0],), total).index_put((places,), inputs)
+    return _Lanes(rows[:, None], places)
 
 
 def _with_clearing_row(inputs: Tensor) -> Tensor:

@@ -1,21 +1,39 @@
 """Sequences laid end to end in one tensor, and their padded form."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain, pairwise
+from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from . import compiled
 
-def as_index(array: np.ndarray, like: Tensor) -> Tensor:
+Index = np.ndarray | Tensor
+Rows = TypeVar("Rows", np.ndarray, Tensor)
+
+
+def as_index(array: Index, like: Tensor) -> Tensor:
+    if like.is_cpu and isinstance(array, np.ndarray):
+        return torch.from_numpy(array)
     return torch.as_tensor(array, device=like.device)
+
+
+def as_array(table: Tensor) -> np.ndarray:
+    return table.numpy(force=table.requires_grad or not table.is_cpu)
 
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
     """Where each sequence starts."""
-    return np.cumsum(lengths) - lengths
+    return lengths.cumsum() - lengths
+
+
+def parts_of(table: Rows, lengths: Iterable[int]) -> list[Rows]:
+    """Each sequence's rows."""
+    edges = [0, *accumulate(lengths)]
+    return [table] if len(edges) == 2 else [table[start:stop] for start, stop in pairwise(edges)]
 
 
 def expanded(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -24,16 +42,25 @@ def expanded(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     >>> expanded(np.array([5, 0]), np.array([2, 3])).tolist()
     [5, 6, 0, 1, 2]
     """
-    shifts = np.repeat(starts - offsets_of(lengths), lengths)
+    shifts = (starts - offsets_of(lengths)).repeat(lengths)
     return shifts + np.arange(len(shifts))
 
 
 def range_sums(table: Tensor, starts: np.ndarray, lengths: np.ndarray) -> Tensor:
     """The sum of each range of rows."""
-    rows, offsets = (
-        as_index(each, table) for each in (expanded(starts, lengths), offsets_of(lengths))
-    )
-    return embedding_bag(rows, table, offsets, mode="sum")
+    rows = expanded(starts, lengths)
+    if compiled.is_chosen():
+        return compiled.sum_rows(table, rows, lengths)
+    offsets = as_index(offsets_of(lengths), table)
+    return embedding_bag(as_index(rows, table), table, offsets, mode="sum")
+
+
+def bag_sums(table: Tensor, bags: Tensor, padding: int | None = None) -> Tensor:
+    """The sum of the rows that each bag, a row of `bags`, names. `padding` names none."""
+    if compiled.is_chosen():
+        rows = bags.numpy()
+        return compiled.sum_rows(table, rows.ravel(), np.full(len(rows), rows.shape[1]), padding)
+    return embedding_bag(bags.long(), table, mode="sum", padding_idx=padding)
 
 
 def group_sums(values: Tensor, groups: np.ndarray, count: int) -> Tensor:
@@ -54,8 +81,8 @@ def joined_inputs(tables: list[Tensor]) -> Tensor:
 
 def blocks_of(lengths: np.ndarray, rows: int = 4096) -> Iterator[tuple[slice, slice]]:
     """Runs of whole sequences of about so many rows: which sequences, and which rows."""
-    if lengths.sum() <= rows:
-        yield slice(0, len(lengths)), slice(0, int(lengths.sum()))
+    if (total := sum(lengths.tolist())) <= rows:
+        yield slice(0, len(lengths)), slice(0, total)
         return
     starts = np.append(0, np.cumsum(lengths))
     cuts = np.flatnonzero(np.diff(starts[:-1] // rows)) + 1
@@ -71,7 +98,7 @@ def gathered(parts: Iterator[Tensor], rows: int) -> Tensor:
 def gathered_tables(blocks: Iterator[Sequence[Tensor]], rows: Sequence[int]) -> list[Tensor]:
     """`gathered`, for blocks that each have a part of several tables."""
     first = next(blocks)
-    if [len(part) for part in first] == list(rows):
+    if [part.shape[0] for part in first] == list(rows):
         return list(first)
     tables = [part.new_empty(count, *part.shape[1:]) for part, count in zip(first, rows)]
     filled = [0] * len(tables)
@@ -86,7 +113,7 @@ def by_block(function: Callable[..., Tensor], *columns: Tensor, rows: int = 2048
     """`function(*columns)`, a few rows at a time. In training, each block would have a gradient as
     large as all that the function reads, so there is one block.
     """
-    if torch.is_grad_enabled() or columns[0].shape[0] <= rows:
+    if torch.is_grad_enabled() or torch.compiler.is_compiling() or columns[0].shape[0] <= rows:
         return function(*columns)
     blocks = zip(*(column.split(rows) for column in columns))
     return gathered((function(*block) for block in blocks), len(columns[0]))
@@ -98,7 +125,7 @@ def padded_rows(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np
     return starts[:, None] + np.minimum(steps, lengths[:, None] - 1), steps < lengths[:, None]
 
 
-def take(table: Tensor, rows: np.ndarray) -> Tensor:
+def take(table: Tensor, rows: Index) -> Tensor:
     """`table[rows]`, with a faster gradient than indexing has."""
     if rows.ndim == 1:
         return table.index_select(0, as_index(rows, table))
@@ -110,12 +137,12 @@ def length_buckets(
     lengths: np.ndarray, *, budget: int = 4096, slack: int = 256
 ) -> Iterator[np.ndarray]:
     """Group sequences of like length: at most `budget` padded steps, `slack` of them waste."""
-    order = np.argsort(-lengths, kind="stable")
+    order = (-lengths).argsort(kind="stable")
     while len(order):
         longest = lengths[order[0]]
         candidates = order[: max(1, budget // longest)]
-        waste = np.cumsum(longest - lengths[candidates])
-        count = int(np.searchsorted(waste, slack, side="right"))
+        waste = (longest - lengths[candidates]).cumsum()
+        count = int(waste.searchsorted(slack, side="right"))
         yield order[:count]
         order = order[count:]
 

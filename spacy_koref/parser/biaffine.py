@@ -77,24 +77,25 @@ class BiaffineParser(ArcNetwork[WordRoles]):
         self.dropout = dropout
 
     def encode(self, tokens: Tensor, words: Words) -> WordRoles:
-        edges = take(tokens, np.stack([words.starts, words.last_letters], axis=1)).flatten(1)
-        inputs = self.norm(self.word(dropout(edges, self.dropout, self.training)))
-        states = self.context(inputs, words.lengths) + inputs / 4
-        roles = nn.functional.leaky_relu(
-            self.roles(dropout(states, self.dropout, self.training)), 0.1
-        )
-        return WordRoles(
-            *dropout(roles, self.dropout, self.training).split(self.role_widths, dim=1)
-        )
+        edges = np.array([words.starts, words.last_letters]).T
+        return self(tokens, as_index(edges, tokens), torch.from_numpy(words.lengths))
+
+    def forward(self, tokens: Tensor, edges: Tensor, lengths: Tensor) -> WordRoles:
+        """edges: each word's first and last token. lengths: the words in each sentence."""
+        inputs = self.norm(self.word(self._drop(take(tokens, edges).flatten(1))))
+        states = torch.add(self.context(inputs, lengths), inputs, alpha=1 / 4)
+        roles = nn.functional.leaky_relu(self.roles(self._drop(states)), 0.1)
+        return WordRoles(*self._drop(roles).split_with_sizes(self.role_widths, dim=1))
+
+    def _drop(self, inputs: Tensor) -> Tensor:
+        return dropout(inputs, self.dropout, self.training)
 
     def score_arcs(self, states: WordRoles, rows: np.ndarray) -> Tensor:
         dependents, heads = take(states.arc_dependent, rows), take(states.arc_head, rows)
         steps = np.arange(rows.shape[1])
-        distance = as_index((steps - steps[:, None]).clip(-_FARTHEST, _FARTHEST) + _FARTHEST, heads)
-        by_distance = (
-            self.distances(dependents).float().gather(2, distance.expand(len(rows), -1, -1))
-        )
-        return self.arcs(dependents, heads) + by_distance
+        distance = np.minimum(np.maximum(steps - steps[:, None] + _FARTHEST, 0), 2 * _FARTHEST)
+        columns = as_index(distance[None].repeat(len(rows), axis=0), heads)
+        return self.arcs(dependents, heads) + self.distances(dependents).float().gather(2, columns)
 
     def score_labels(self, states: WordRoles, heads: np.ndarray) -> Tensor:
         dependent, head = states.label_dependent, take(states.label_head, heads)

@@ -54,5 +54,5 @@ class WordParser(TaskPipe):
                 token.head, token.dep_ = doc[0], "dep" if token.i else "ROOT"
             return
         words, (heads, labels) = prediction
-        names = np.array([self.vocab.strings.add(name) for name in self.labels], dtype=np.uint64)
-        write_tree(doc, words, heads, names[labels])
+        names = map(self.labels.__getitem__, labels.tolist())
+        write_tree(doc, words, heads, np.array([*map(self.vocab.strings.add, names)], np.uint64))

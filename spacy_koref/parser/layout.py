@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from spacy.parts_of_speech import IDS as POS
 from spacy.tokens import Doc
 
 from ..annotation import get_spans
-from ..words import Unit, is_among, run_lengths, sentence_starts, word_extents
+from ..words import POS, Unit, is_among, run_lengths, sentence_starts, shifted, word_extents
 
 # Scoring is quadratic, so a longer sentence is parsed in windows whose roots are then joined.
 MAX_WORDS = 120
@@ -70,8 +69,8 @@ def find_words(doc: Doc, unit: Unit, opens: np.ndarray) -> Words | None:
     if not len(starts):
         return None
     last = _latest(~is_among(doc.to_array("POS"), _SYMBOLS))[ends - 1]
-    new_sentence = np.diff(np.cumsum(opens)[starts], prepend=0) > 0
-    lengths = run_lengths(new_sentence, at_most=MAX_WORDS)
+    sentences = opens.cumsum()[starts]
+    lengths = run_lengths(sentences > shifted(sentences, 1, 0), at_most=MAX_WORDS)
     return Words(starts, ends, np.where(last >= starts, last, ends - 1), lengths)
 
 
@@ -79,22 +78,22 @@ def write_tree(doc: Doc, words: Words, heads: np.ndarray, labels: np.ndarray) ->
     """Set one tree a sentence. `heads` are words, or -1 for a root; `labels` are string ids."""
     add, pos = doc.vocab.strings.add, doc.to_array("POS")
     positions, opens = np.arange(len(doc)), sentence_starts(doc)
-    sentence = np.cumsum(opens) - 1
+    sentence = opens.cumsum() - 1
     carriers = _carriers(doc, words, pos)
     # A sentence's root is its last window's, or its first token if it is all blank.
-    roots = np.flatnonzero(opens)
-    roots[sentence[carriers[heads < 0]]] = carriers[heads < 0]
-    nearest = carriers[np.maximum(np.searchsorted(words.starts, positions, side="right") - 1, 0)]
+    roots = opens.nonzero()[0]
+    is_root = heads < 0
+    roots[sentence[carriers[is_root]]] = carriers[is_root]
+    nearest = carriers[np.maximum(words.starts.searchsorted(positions, side="right") - 1, 0)]
     token_heads = np.where(sentence[nearest] == sentence, nearest, roots[sentence])
-    token_labels = np.full(len(doc), add("compound"), dtype=np.uint64)
-    token_labels[positions > token_heads] = add("appos")
-    for name, label in _INNER_LABELS.items():
-        token_labels[pos == POS[name]] = add(label)
-    token_heads[carriers] = np.where(heads < 0, roots[sentence[carriers]], carriers[heads])
-    token_labels[carriers] = np.where(heads < 0, np.uint64(add("dep")), labels)
+    inner = {POS[name]: add(label) for name, label in _INNER_LABELS.items()}
+    by_side = add("compound"), add("appos")
+    tokens = zip(pos.tolist(), (positions > token_heads).tolist())
+    token_labels = np.array([inner.get(own, by_side[after]) for own, after in tokens], np.uint64)
+    token_heads[carriers] = np.where(is_root, roots[sentence[carriers]], carriers[heads])
+    token_labels[carriers] = np.where(is_root, np.uint64(add("dep")), labels)
     token_heads[roots], token_labels[roots] = roots, add("ROOT")
-    offsets = (token_heads - positions).astype(np.uint64)
-    columns: Any = np.stack([offsets, token_labels], axis=1)
+    columns: Any = np.array([(token_heads - positions).view(np.uint64), token_labels]).T
     doc.from_array(["HEAD", "DEP"], columns)
 
 
@@ -104,7 +103,7 @@ def _carriers(doc: Doc, words: Words, pos: np.ndarray) -> np.ndarray:
     is_content = ~is_function & (pos != POS["PUNCT"])
     stops = is_function | (doc.to_array("IS_LEFT_PUNCT") == 1)
     first = np.minimum(_earliest(is_content)[words.starts], len(doc) - 1)
-    stop = np.clip(_earliest(stops)[first], words.starts + 1, words.ends)
+    stop = np.minimum(np.maximum(_earliest(stops)[first], words.starts + 1), words.ends)
     carriers = _latest(is_content)[stop - 1]
     return np.where(carriers >= words.starts, carriers, words.starts)
 

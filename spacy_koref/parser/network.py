@@ -9,12 +9,14 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from ..nn.sequences import (
+    as_array,
     as_index,
     blocks_of,
     joined_inputs,
     length_buckets,
     offsets_of,
     padded_rows,
+    parts_of,
 )
 from .decoding import best_trees
 from .gold import ROOT, UNKNOWN
@@ -73,18 +75,20 @@ class ArcNetwork(nn.Module, Generic[States]):
             heads[rows], labels[rows] = self._parse(table[tokens], part)
             heads[rows] += rows.start
         counts = np.array([len(doc.starts) for doc in inputs])
-        local = heads - np.repeat(offsets_of(counts), counts)
+        local = heads - offsets_of(counts).repeat(counts)
         local[heads == np.arange(len(heads))] = ROOT
-        cuts = np.cumsum(counts)[:-1]
-        return list(zip(inputs, zip(np.split(local, cuts), np.split(labels, cuts))))
+        return list(zip(inputs, zip(parts_of(local, counts), parts_of(labels, counts))))
 
     def _parse(self, tokens: Tensor, words: Words) -> Arcs:
         states = self.encode(tokens, words)
         heads = np.empty(len(words.starts), dtype=np.int64)
         for rows, mask, scores in self._arc_scores(states, words.lengths):
-            trees = best_trees(scores.log_softmax(dim=2).cpu().numpy(), mask.sum(axis=1))
+            if self.head_final:  # any choice of later words is a tree
+                trees = as_array(scores).argmax(axis=2)
+            else:
+                trees = best_trees(as_array(scores.log_softmax(dim=2)), mask.sum(axis=1))
             heads[rows[mask]] = (trees + rows[:, :1])[mask]
-        return heads, self.score_labels(states, heads).argmax(dim=1).cpu().numpy()
+        return heads, as_array(self.score_labels(states, heads).float()).argmax(axis=1)
 
     def _arc_scores(
         self, states: States, lengths: np.ndarray
@@ -94,13 +98,13 @@ class ArcNetwork(nn.Module, Generic[States]):
             lengths, budget=self.bucket_words, slack=self.bucket_words // 4
         ):
             rows, mask = padded_rows(starts[bucket], lengths[bucket])
-            allowed = np.repeat(mask[:, None, :], rows.shape[1], axis=1)
+            allowed = mask[:, None, :]
             if self.head_final:
                 steps = np.arange(rows.shape[1])
-                allowed &= steps[:, None] < steps
+                allowed = allowed & (steps[:, None] < steps)
                 allowed[:, steps, steps] = steps >= lengths[bucket, None] - 1
             scores = self.score_arcs(states, rows).float()
-            yield rows, mask, scores.masked_fill(~as_index(allowed, scores), -torch.inf)
+            yield rows, mask, scores.masked_fill(as_index(~allowed, scores), -torch.inf)
 
 
 def _summed_loss(scores: Tensor, wanted: np.ndarray, known: np.ndarray) -> Tensor:

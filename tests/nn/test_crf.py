@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from spacy_koref.ner.tagging import allowed_transitions, read_entities, write_entity
+from spacy_koref.nn import compiled
 from spacy_koref.nn.crf import CRF
 
 ALLOWED = allowed_transitions(1)
@@ -31,13 +32,14 @@ def problem(request):
     return crf, (3 * torch.randn(3, 4, 5)).requires_grad_()
 
 
-def test_decoding_finds_the_best_legal_path(problem):
+@pytest.mark.parametrize("is_compiled", sorted({False, compiled.is_available()}))
+def test_decoding_finds_the_best_legal_path(problem, is_compiled):
     crf, emissions = problem
-    with torch.no_grad():
-        found = crf.decode(emissions.clone(), LENGTHS)
-    for tags, rows, length in zip(found, emissions, LENGTHS):
+    with torch.no_grad(), compiled.chosen(is_compiled):
+        found = crf.decode(emissions[MASK], LENGTHS)
+    for tags, rows, length in zip(np.split(found, LENGTHS.cumsum()), emissions, LENGTHS):
         scores = path_scores(crf, rows[:length])
-        assert tuple(tags[:length]) == max(scores, key=scores.get)
+        assert tuple(tags) == max(scores, key=scores.get)
 
 
 def test_the_loss_and_its_gradient_sum_over_unknown_tags(problem):

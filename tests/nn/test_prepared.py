@@ -22,8 +22,6 @@ class Network(torch.nn.Module):
 
 @pytest.fixture(params=["auto", "float32", "bfloat16"])
 def shim(request):
-    if request.param == "bfloat16" and not torch.ops.mkldnn._is_mkldnn_bf16_supported():
-        pytest.skip("this processor has no bfloat16 LSTM")
     torch.manual_seed(0)
     shim = TorchShim(Network, request.param)
     shim.build()

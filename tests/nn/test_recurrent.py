@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from spacy_koref.nn import recurrent
+from spacy_koref.nn import onednn, recurrent
 from spacy_koref.nn.recurrent import BiRNN
 from spacy_koref.nn.sequences import dropout
 
@@ -39,6 +39,8 @@ def test_the_form_for_cudnn_gives_the_same(cell):
 @pytest.mark.parametrize(("reduced", "tolerance"), [(False, 1e-5), (True, 0.03)])
 @pytest.mark.parametrize("lengths", [[1], [2, 90, 1, 7], [*range(1, 30)]], ids=len)
 def test_packed_weights_predict_what_training_computes(lengths, reduced, tolerance):
+    if not onednn.is_available(reduced):
+        pytest.skip("oneDNN has no such LSTM on this processor")
     torch.manual_seed(0)
     layer, inputs = BiRNN(40, 96, depth=2), torch.randn(sum(lengths), 40)
     with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, reduced):

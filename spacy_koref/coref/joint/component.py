@@ -50,22 +50,23 @@ class JointResolver(CoreferenceResolver):
         given = set() if is_ours else set(listed)
         if "entities" in self.candidates and "phrases" not in self.candidates:
             given |= {(entity.start, entity.end) for entity in doc.ents}
-        exact, own = exact_places(sorted(given)), seen.places
-        is_replaced = np.isin(own.end, exact.end) | ("phrases" not in self.candidates)
-        places = Places.joined(own.select(~(own.is_mention & is_replaced)), exact)
+        exact, places = exact_places(sorted(given)), seen.places
+        if given or "phrases" not in self.candidates:
+            is_replaced = np.isin(places.end, exact.end) | ("phrases" not in self.candidates)
+            places = Places.joined(places.select(~(places.is_mention & is_replaced)), exact)
         setting = Setting(doc, seen.with_places(places))
-        tokens, is_plain = setting.tokens, places.role == Role.MENTION
+        tokens = setting.tokens
         needed = [i + 1 for i in range(len(doc)) if is_participant(tokens, i)]
         needed += [end for end in tokens.entity_starts if tokens.entity_labels[end - 1] == "PS"]
         needed += _places_pointed_at(tokens)
         if self.singletons or not self.filter_mentions:
             needed += [end for _, end in listed] + [*tokens.entity_starts]
-        # Whether 민수와 영희 is a mention shows only later, in a 그들.
-        people = np.cumsum([0, *(label == "PS" for label in tokens.entity_labels)])
-        before = people[places.latest + 1] - people[np.maximum(places.latest - 2, 0)]
-        are_people = (before > 0) & (people[places.end] > people[places.latest + 1])
-        is_required = is_plain & np.isin(places.end, [*needed, *exact.end])
-        return Document(setting, is_required | (are_people & (places.role == Role.GROUP)))
+        is_needed = np.zeros(len(doc) + 1, dtype=bool)
+        is_needed[needed + exact.end.tolist()] = True
+        is_required = is_needed[places.end] & (places.role == Role.MENTION.value)
+        groups = (places.role == Role.GROUP.value).nonzero()[0].tolist()
+        is_required[[row for row in groups if _joins_people(tokens, places, row)]] = True
+        return Document(setting, is_required)
 
     def _prepare_gold(self, example: Example) -> Any:
         doc, gold = example.predicted, example.reference
@@ -102,6 +103,13 @@ class JointResolver(CoreferenceResolver):
         ends_entity = np.isin(nodes.end, [entity.end for entity in doc.ents])
         is_likely = (found.is_mention >= 0.5) | ends_entity | (not self.filter_mentions)
         return np.flatnonzero(is_likely & (nodes.role == Role.MENTION)).tolist()
+
+
+def _joins_people(tokens: Morphemes, places: Places, group: int) -> bool:
+    """Whether 민수와 영희 is a mention shows only later, in a 그들."""
+    labels, conjunction = tokens.entity_labels, places.latest[group] + 1
+    before = labels[max(conjunction - 3, 0) : conjunction]
+    return "PS" in before and "PS" in labels[conjunction : places.end[group]]
 
 
 def _places_pointed_at(tokens: Morphemes) -> list[int]:

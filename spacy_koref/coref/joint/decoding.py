@@ -36,8 +36,9 @@ def find_entities(found: Resolution, *, threshold: float, filter_mentions: bool)
     sets = DisjointSets(nodes.size)
     join = partial(_join, sets, cache(partial(profile, nodes)))
     is_believed = (found.is_reference > _BELIEVED) | (not filter_mentions)
-    is_believed |= ~nodes.is_quoted & [is_participant(nodes.setting.tokens, t) for t in nodes.token]
-    believed = np.flatnonzero(is_believed & (nodes.role == Role.MENTION)).tolist()
+    participants = [is_participant(nodes.setting.tokens, token) for token in nodes.token.tolist()]
+    is_believed |= ~nodes.is_quoted & participants
+    believed = (is_believed & (nodes.role == Role.MENTION.value)).nonzero()[0].tolist()
     linked = set()
     for node, other in settled_links(nodes, believed):
         if join(node, other):
@@ -101,7 +102,7 @@ def _entity(found: Resolution, members: list[int], options: Options, linked: set
             scores[other] = max(scores[other], score)
     nodes, first = found.nodes, members[0]
     mentions = [node for node in members if nodes.is_mention[node]]
-    speaker = nodes.setting.speakers[first] if nodes.role[first] == Role.SPEAKER else None
+    speaker = nodes.setting.speakers[first] if nodes.role.item(first) == Role.SPEAKER else None
     names = choose_name(found, mentions)
     # What says who the entity is: its speaker, else its name, else its first noun.
     nouns = [node for node in mentions if nodes.referents[node].kind < Kind.THIRD]

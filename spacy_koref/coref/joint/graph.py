@@ -1,13 +1,14 @@
 """The nodes of a batch, and their vectors."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from ...encoders.discourse import Reading
-from ...nn.sequences import by_block, range_sums, take
+from ...nn.sequences import as_array, by_block, range_sums
 from ..features.korean.node_pairs import node_traits
 from ..features.korean.nodes import Nodes, Setting
 
@@ -28,39 +29,39 @@ class Graph:
         scope: int,
     ) -> None:
         self.reading, self.rows, self.edges = reading, rows, reading.edges(rows)
-        self.starts = reading.starts(rows, self.edges.starts[:, :, scope])
-        self.lengths = reading.places.end[rows] - self.starts
+        self.starts = self.edges.starts[:, scope]
         self.nodes: list[Nodes] = []
         sources = []
-        by_doc = np.split(np.arange(len(rows)), rows.searchsorted(reading.place_offsets[1:]))
-        for number, (setting, own) in enumerate(zip(settings, by_doc)):
-            places = setting.survey.places.select(rows[own] - reading.place_offsets[number])
-            starts = self.starts[own] - reading.token_offsets[number]
+        cuts = [*rows.searchsorted(reading.place_offsets).tolist(), len(rows)]
+        for number, (setting, (first, stop)) in enumerate(zip(settings, pairwise(cuts))):
+            places = setting.survey.places.select(rows[first:stop] - reading.place_offsets[number])
+            starts = self.starts[first:stop] - reading.token_offsets[number]
             self.nodes.append(Nodes(setting, places, starts))
-            sources += [np.full(len(setting.speakers), len(rows)), own]
-        self.source = np.concatenate(sources)  # among `rows`, and past their end for a speaker
+            sources += [len(rows)] * len(setting.speakers) + [*range(first, stop)]
+        self.source = np.array(sources)  # among `rows`, and past their end for a speaker
         self.is_speaker = self.source == len(rows)
 
-    def by_node(self, table: Tensor) -> Tensor:
+    def by_node(self, table: np.ndarray) -> np.ndarray:
         """From a row for each of `rows` to a row for each node. A speaker's is zeros."""
-        return take(torch.cat([table, table.new_zeros(1, *table.shape[1:])]), self.source)
+        return np.concatenate([table, np.zeros((1, *table.shape[1:]), table.dtype)])[self.source]
 
     def node_vectors(self, embed: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
         """`embed(inputs, traits)`. A node's input joins its place's vector, its first token's and
         the mean of its tokens, and a speaker's is zeros.
         """
-        reading, tokens = self.reading, self.reading.states.tokens
-        traits = reading.index(np.concatenate([node_traits(nodes) for nodes in self.nodes]))
+        reading = self.reading
+        traits = np.concatenate([node_traits(nodes) for nodes in self.nodes])
+        lengths = reading.places.end[self.rows] - self.starts
+        extents = self.by_node(np.array([self.rows, self.starts, lengths]).T)
 
-        def read(sources: Tensor, traits: Tensor) -> Tensor:
-            is_place = sources < len(self.rows)
-            own = sources[is_place].cpu().numpy()
-            starts, lengths = self.starts[own], self.lengths[own]
-            means = range_sums(tokens, starts, lengths) / reading.index(lengths)[:, None]
-            inputs = torch.cat(
-                [take(reading.vectors, self.rows[own]), take(tokens, starts), means], 1
-            )
-            table = inputs.new_zeros(len(sources), inputs.shape[1])
-            return embed(table.index_put((is_place,), inputs), traits.long())
+        def read(extents: Tensor, traits: Tensor) -> Tensor:
+            rows, starts, lengths = as_array(extents).T
+            ones, divisors = np.minimum(lengths, 1), np.maximum(lengths[:, None], 1, dtype="f")
+            parts = [
+                range_sums(reading.vectors, rows, ones),
+                range_sums(reading.tokens, starts, ones),
+                range_sums(reading.tokens, starts, lengths) / reading.index(divisors),
+            ]
+            return embed(torch.cat(parts, dim=1), traits)
 
-        return by_block(read, reading.index(self.source), traits, rows=_BLOCK_NODES)
+        return by_block(read, reading.index(extents), reading.index(traits), rows=_BLOCK_NODES)

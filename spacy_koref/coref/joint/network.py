@@ -4,9 +4,9 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 from spacy.util import registry
 from torch import Tensor, nn
-from torch.nn.functional import relu
 
 from ...annotation.references import ENTITY_TYPES
 from ...encoders.discourse import UNKNOWN, Reading
@@ -15,7 +15,7 @@ from ...glue.shim import Precision
 from ...nn.linear import Linear
 from ...nn.linker import NOT_A_REFERENCE, Linker
 from ...nn.mention_finder import MentionFinder
-from ...nn.sequences import take
+from ...nn.sequences import as_array, bag_sums, parts_of
 from ..features.korean.node_pairs import TRAITS, Pairs
 from ..features.korean.nodes import Nodes, Setting
 from .gold import Gold
@@ -84,8 +84,8 @@ class _Found(NamedTuple):
 
     nodes: list[Nodes]
     vectors: Tensor
-    is_mention: Tensor
-    names: Tensor
+    is_mention: np.ndarray
+    names: np.ndarray
 
 
 class JointNetwork(nn.Module):
@@ -125,27 +125,26 @@ class JointNetwork(nn.Module):
 
     def forward(self, inputs: Tensor, traits: Tensor) -> Tensor:
         """The nodes' vectors, from what `Graph.node_vectors` gives."""
-        return self.norm(relu(self.to_node(inputs) + self.traits(traits)))
+        return self.norm((self.to_node(inputs) + bag_sums(self.traits.weight, traits)).relu_())
 
     def predict(self, vectors: list[Tensor], inputs: list[Document]) -> list[Resolution]:
         found = self._find_nodes(vectors, inputs)
         pairing = self._pair(found.nodes, vectors)
-        choices = self.linker(found.vectors, pairing.choices)[-1].softmax(dim=1)
-        links = choices[pairing.choices.node, pairing.choices.column].cpu().numpy()
+        choices = as_array(self.linker(found.vectors, pairing.choices)[-1].softmax(dim=1))
+        links = parts_of(
+            choices[pairing.node, pairing.column], [len(p.node) for p in pairing.pairs]
+        )
         columns = 1 - choices[:, NOT_A_REFERENCE], found.is_mention, found.names
-        node_cuts = np.cumsum([nodes.size for nodes in found.nodes])[:-1]
-        pair_cuts = np.cumsum([len(pairs.node) for pairs in pairing.pairs])[:-1]
-        by_doc = [np.split(column.cpu().numpy(), node_cuts) for column in columns]
-        parts = zip(found.nodes, pairing.pairs, np.split(links, pair_cuts), *by_doc)
-        return [Resolution(*part) for part in parts]
+        by_doc = [parts_of(column, [nodes.size for nodes in found.nodes]) for column in columns]
+        return [*map(Resolution, found.nodes, pairing.pairs, links, *by_doc)]
 
     def _find_nodes(self, vectors: list[Tensor], inputs: list[Document]) -> _Found:
         reading = Reading(self.finder, vectors, [each.setting.survey for each in inputs])
         is_required = np.concatenate([each.is_required for each in inputs])
-        rows = np.flatnonzero(is_required | (self._likelihood(reading) > _LEAST_LIKELY))
+        rows = (is_required | (self._likelihood(reading) > _LEAST_LIKELY)).nonzero()[0]
         graph = self._graph(reading, inputs, rows)
-        is_mention = graph.by_node(take(reading.scores, rows)[:, :-1].amax(dim=1).sigmoid())
-        names = graph.by_node(graph.edges.names.sigmoid())
+        is_mention = graph.by_node(expit(as_array(reading.scores)[rows, :-1].max(axis=1)))
+        names = graph.by_node(expit(as_array(graph.edges.names)))
         return _Found(graph.nodes, graph.node_vectors(self), is_mention, names)
 
     def loss(self, vectors: list[Tensor], inputs: list[Document], golds: list[Gold]) -> Tensor:
@@ -166,7 +165,7 @@ class JointNetwork(nn.Module):
         )
 
     def _likelihood(self, reading: Reading) -> np.ndarray:
-        scores = reading.scores.detach().sigmoid().cpu().numpy()
+        scores = expit(as_array(reading.scores))
         main = scores[:, :-1].max(axis=1) if self.main_scope is None else scores[:, self.main_scope]
         return np.where(reading.places.is_mention, main, scores[:, -1])
 

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 
-import numpy as np
 from spacy.tokens import Doc, Span
 
 from ...annotation import cluster_keys, set_clusters
@@ -33,22 +32,22 @@ def write_entities(
     doc: Doc, found: Resolution, entities: list[Entity], singletons: Iterable[int] | None
 ) -> None:
     """With `singletons`, those nodes and every entity's only mention get a chain too."""
-    nodes = found.nodes
+    nodes, roles = found.nodes, found.nodes.role.tolist()
     extents = list(zip(nodes.start.tolist(), nodes.end.tolist()))
 
     def span(node: int) -> Span:
         return doc[slice(*extents[node])]
 
-    likely_speech = np.flatnonzero(nodes.is_quotation & (found.is_reference >= 0.5)).tolist()
+    likely_speech = (nodes.is_quotation & (found.is_reference >= 0.5)).nonzero()[0].tolist()
     references = {node: Reference(span(node)) for node in likely_speech}
     for entity in entities:
         for node in sorted({*entity.nodes} - {*entity.mentions}):
-            if nodes.role[node] != Role.SPEAKER and (entity.mentions or entity.speaker):
+            if roles[node] != Role.SPEAKER and (entity.mentions or entity.speaker):
                 mention = span(_nearest(found, node, entity.mentions)) if entity.mentions else None
                 score = round(entity.confidences[node], 3)
                 references[node] = Reference(span(node), mention, entity.speaker, score)
     for key, role in ((DROPPED_KEY, Role.PREDICATE), (QUOTES_KEY, Role.QUOTATION)):
-        set_references(doc, key, [r for node, r in references.items() if nodes.role[node] == role])
+        set_references(doc, key, [r for node, r in references.items() if roles[node] == role])
     names = [(doc[slice(*name)], span(node)) for e in entities for node, name in e.names.items()]
     set_names(doc, names)
 

@@ -11,7 +11,7 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 from ...annotation import SPEAKERS_KEY, TokenIndex, get_spans
-from ...words import is_among, is_blank, sentence_starts, text_of, word_extents
+from ...words import binned, is_among, is_blank, sentence_starts, shifted, text_of, word_extents
 from ..tokens.tags import NOMINAL_TAGS
 from .lexicon import FIRST_PERSON, SECOND_PERSON
 from .quote_marks import find_quoted
@@ -40,6 +40,9 @@ class Role(IntEnum):
     QUOTATION = 4
 
 
+_IS_MENTION = np.array([role in (Role.MENTION, Role.GROUP) for role in Role])
+
+
 class Places(NamedTuple):
     """An array for each attribute, in tokens. A mention is known by its last token, and starts
     between `earliest` and `latest`.
@@ -57,16 +60,18 @@ class Places(NamedTuple):
     @staticmethod
     def joined(*parts: "Places") -> "Places":
         """In the order of their ends, but a quotation comes before what is said in it."""
-        places = Places(*(np.concatenate(column) for column in zip(*parts)))
-        position = np.where(places.role == Role.QUOTATION, places.earliest, places.end - 0.5)
+        places = Places(*map(np.concatenate, zip(*parts)))
+        position = np.where(
+            places.role == Role.QUOTATION.value, 2 * places.earliest + 1, 2 * places.end
+        )
         return places.select(np.lexsort((-places.latest, places.role, position)))
 
     def select(self, rows: np.ndarray) -> "Places":
-        return Places(*(column[rows] for column in self))
+        return Places(*[column[rows] for column in self])
 
     @property
     def is_mention(self) -> np.ndarray:
-        return (self.role == Role.MENTION) | (self.role == Role.GROUP)
+        return _IS_MENTION[self.role]
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,7 @@ class Survey:
     word_of: np.ndarray  # (tokens,)
     quotation_of: np.ndarray  # (tokens,) where the innermost speech around the token opens
     places: Places
+    stamp: int  # a hash of all that it was made from
 
     def with_places(self, places: Places) -> "Survey":
         return replace(self, places=places)
@@ -97,7 +103,8 @@ class _Tags(NamedTuple):
 
 
 @cache
-def _classify(tag: str) -> list[bool]:
+def _classify(tag: str) -> bytes:
+    """A row of `_Tags`."""
     parts = tag.split("+")
     flags = {
         "is_head": parts[0] in _HEAD_TAGS or parts[-1] in _HEAD_TAGS or not tag,
@@ -107,7 +114,7 @@ def _classify(tag: str) -> list[bool]:
         "is_particle": tag.startswith("J"),
         "is_symbol": tag.startswith(("S", "W", "_")) and tag not in ("SL", "SH", "SN"),
     }
-    return [flags[name] for name in _Tags._fields]
+    return bytes(flags[name] for name in _Tags._fields)
 
 
 def survey(doc: Doc, *, keep: bool = False) -> Survey | None:
@@ -116,40 +123,42 @@ def survey(doc: Doc, *, keep: bool = False) -> Survey | None:
     stamp = hash((doc.to_array(_SURVEYED).tobytes(), *turns))
     kept_stamp, found = _kept.pop(doc, (None, None))
     if kept_stamp != stamp:
-        found = _survey(doc)
+        found = _survey(doc, stamp)
     if keep:
         _kept[doc] = stamp, found
     return found
 
 
-def _survey(doc: Doc) -> Survey | None:
+def _survey(doc: Doc, stamp: int) -> Survey | None:
     extents = word_extents(doc)
     if not len(extents):
         return None
     strings, positions = doc.vocab.strings, np.arange(len(doc))
     forms, tag_ids = doc.to_array(["NORM", "TAG"]).T
-    distinct, rows = np.unique(tag_ids, return_inverse=True)
-    tags = _Tags(*np.array([_classify(strings[tag]) for tag in distinct.tolist()])[rows].T)
+    flags = {tag: _classify(strings[tag]) for tag in set(tag_ids.tolist())}
+    table = np.frombuffer(b"".join(map(flags.__getitem__, tag_ids.tolist())), dtype=bool)
+    tags = _Tags(*table.reshape(len(doc), -1).T)
     word_of = np.maximum(extents[:, 0].searchsorted(positions, side="right") - 1, 0)
     opens_sentence, blank = sentence_starts(doc), is_blank(doc)
-    sentence_start = np.maximum.accumulate(np.where(opens_sentence, positions, 0))
-    last_letter = np.maximum.accumulate(np.where(tags.is_symbol, 0, positions))
+    sentence_start = np.maximum.accumulate(positions * opens_sentence)
+    last_letter = np.maximum.accumulate(positions * ~tags.is_symbol)
     word_last = np.maximum(last_letter[extents[:, 1] - 1], extents[:, 0])
-    words = np.stack([extents[:, 0], word_last], axis=1)
+    words = np.array([extents[:, 0], word_last]).T
 
     quotations, quote_kinds, quotation_of = _quotations(doc, tags.is_speech)
-    totals = np.concatenate([np.zeros(1, np.uint64), np.cumsum(forms)])
+    totals = forms.cumsum()
+    before = (totals - forms)[extents[:, 0]]
     # The word up to this token, and the same with the word before it.
-    stems, phrases = (totals[1:] - totals[extents[np.maximum(word_of - n, 0), 0]] for n in (0, 1))
+    stems, phrases = totals - before[word_of], totals - before[np.maximum(word_of - 1, 0)]
     marks = [
         tag_ids,
         *map(_repetition, (forms, stems, phrases)),
         quote_kinds,
-        np.minimum(np.cumsum(opens_sentence), 4),
+        np.minimum(opens_sentence.cumsum(), 4),
         _layout(doc, opens_sentence, blank),
     ]
     analysis, ends_entity = _analysis(doc)
-    is_last = np.append(opens_sentence[extents[1:, 0]], True)
+    is_last = shifted(opens_sentence[extents[:, 0]], -1, True)
     places = Places.joined(
         *_mentions(doc, forms, tags, ends_entity, blank, sentence_start),
         _predicates(tags, words, word_of, is_last, quotation_of),
@@ -157,18 +166,19 @@ def _survey(doc: Doc) -> Survey | None:
     )
     return Survey(
         forms,
-        np.stack([column.astype(np.uint64) for column in marks], axis=1),
+        np.array(marks, dtype=np.uint64).T,
         analysis,
         words,
         word_of,
         quotation_of,
         places,
+        stamp,
     )
 
 
 def _repetition(keys: np.ndarray) -> np.ndarray:
     """How often each key occurs before and after its place, up to three times."""
-    order = np.argsort(keys, kind="stable")
+    order = keys.argsort(kind="stable")
     ordered, ranks = keys[order], np.arange(len(keys))
     before = np.minimum(ranks - ordered.searchsorted(ordered), 3)
     after = np.minimum(ordered.searchsorted(ordered, side="right") - ranks - 1, 3)
@@ -180,26 +190,26 @@ def _repetition(keys: np.ndarray) -> np.ndarray:
 def _layout(doc: Doc, opens_sentence: np.ndarray, blank: np.ndarray) -> np.ndarray:
     """Whether a token opens a sentence, a line or a new speaker's turn, and is in a turn at all."""
     opens_line = np.zeros(len(doc) + 1, dtype=bool)
-    opens_line[[i + 1 for i in np.flatnonzero(blank).tolist() if "\n" in doc[i].text]] = True
+    opens_line[[i + 1 for i in blank.nonzero()[0].tolist() if "\n" in doc[i].text]] = True
     turn, speaker = np.zeros(len(doc), dtype=np.int64), None
     for span in get_spans(doc, SPEAKERS_KEY):
         turn[span.start : span.end] = 1 + (span.label != speaker)
         speaker = span.label
-    return np.ravel_multi_index((turn, opens_line[:-1], opens_sentence), (3, 2, 2))
+    return 4 * turn + 2 * opens_line[:-1] + opens_sentence
 
 
 def _analysis(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
     """Arcs and entities as hashes, and which tokens end an entity."""
     arcs, labels, iob, offsets = doc.to_array(["DEP", "ENT_TYPE", "ENT_IOB", "HEAD"]).T
-    offsets = offsets.astype(np.int64)
-    is_inside = np.append(iob[1:] == 1, False)
+    offsets = offsets.view(np.int64)
+    is_inside = shifted(iob == 1, -1, False)
     subjects = [arc for arc in set(arcs.tolist()) if doc.vocab.strings[arc].endswith("SBJ")]
     has_subject = np.zeros(len(doc), dtype=np.int64)
     has_subject[(np.arange(len(doc)) + offsets)[is_among(arcs, subjects)]] = 1
-    reach = np.digitize(offsets, [0, 1, 3, 6, 12, 24])
-    shape = np.where(arcs > 0, 1 + has_subject + 2 * reach, 0).astype(np.uint64)
-    columns = [arcs, shape, labels + iob + (4 * is_inside).astype(np.uint64)]
-    return np.stack(columns, axis=1), (labels > 0) & ~is_inside
+    reach = binned(offsets, [0, 1, 3, 6, 12, 24])
+    shape = (1 + has_subject + 2 * reach) * (arcs > 0)
+    columns = [arcs, shape, (labels + iob).view(np.int64) + 4 * is_inside]
+    return np.array(columns, dtype=np.uint64).T, (labels > 0) & ~is_inside
 
 
 def _quotations(doc: Doc, is_speech: np.ndarray) -> tuple[Places, np.ndarray, np.ndarray]:
@@ -227,13 +237,14 @@ def _mentions(
 ) -> tuple[Places, Places]:
     """A mention for each possible head, and a group too where a conjunction comes just before."""
     strings, positions = doc.vocab.strings, np.arange(len(doc))
-    follows_noun = np.append(False, (tags.is_head | ends_entity)[:-1])
+    ends_noun = tags.is_head | ends_entity
+    follows_noun = shifted(ends_noun, 1, False)
     # The 이 of 예린이가 is often tagged as a particle.
-    is_familiar = (forms == strings["이"]) & follows_noun & np.append(tags.is_particle[1:], False)
-    last = np.flatnonzero((tags.is_head | ends_entity | is_familiar) & ~blank)
+    is_familiar = (forms == strings["이"]) & follows_noun & shifted(tags.is_particle, -1, False)
+    last = ((ends_noun | is_familiar) & ~blank).nonzero()[0]
     joins = is_among(forms, _CONJUNCTIONS) & follows_noun & ~tags.is_nominal
     # Within a list, a noun phrase has no verb and no other particle.
-    barrier = np.maximum.accumulate(np.where(joins | tags.is_verb | tags.is_particle, positions, 0))
+    barrier = np.maximum.accumulate(positions * (joins | tags.is_verb | tags.is_particle))
     conjunction = barrier[last]
     is_group = joins[conjunction] & (conjunction > sentence_start[last]) & (conjunction < last)
     is_group &= last - conjunction <= _LONGEST_CONJUNCT
@@ -256,9 +267,10 @@ def _predicates(
     quotation_of: np.ndarray,
 ) -> Places:
     """Each eojeol with a verb in it, and each that ends a sentence, as a headline's noun does."""
-    has_verb = np.bincount(word_of, weights=tags.is_verb, minlength=len(words)) > 0
+    is_predicate = is_last.copy()
+    is_predicate[word_of[tags.is_verb]] = True
     extents = []
-    for start, last in words[has_verb | is_last].tolist():
+    for start, last in words[is_predicate].tolist():
         while start < last and tags.is_symbol[start]:
             start += 1
         # The predicate of 간다"고 is inside the quotation.

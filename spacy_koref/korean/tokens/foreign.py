@@ -4,12 +4,12 @@ import re
 import warnings
 from typing import Any
 
-from spacy.attrs import IS_SPACE, TAG
 from spacy.tokens import Doc, Span
 
 from .tags import BLANK_TAG, is_sejong
 
 _SAMPLED = 40
+_sejong_ids: set[int] = set()  # of the tags that have been seen
 _HANGUL = re.compile("[가-힣\u1100-\u11ff]")
 
 
@@ -21,10 +21,13 @@ def is_korean(span: Span) -> bool:
 
 def warn_if_foreign(doc: Doc) -> None:
     """Our tokenizer tags every token, but a few may have lost their tags to the retokenizer."""
-    sample: Any = doc[:_SAMPLED]
-    tags, spaces = sample.to_array([TAG, IS_SPACE]).T
-    names = map(doc.vocab.strings.__getitem__, tags[spaces == 0].tolist())
-    tagged = [is_sejong(tag) for tag in names if tag != BLANK_TAG]
+    sample: Any = doc.to_array("TAG")[:_SAMPLED]
+    if _sejong_ids.issuperset(tags := sample.tolist()):
+        return
+    strings = doc.vocab.strings
+    _sejong_ids.update(tag for tag in tags if is_sejong(strings[tag]))
+    words = (token for token in doc[:_SAMPLED] if not token.is_space and token.tag_ != BLANK_TAG)
+    tagged = [token.tag in _sejong_ids for token in words]
     if 2 * sum(tagged) < len(tagged):
         warnings.warn(
             "This Doc was made by another tokenizer: it lacks the morphemes and Sejong tags that "

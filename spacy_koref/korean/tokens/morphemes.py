@@ -1,11 +1,15 @@
 """A Doc's token attributes as plain lists, which rules read far faster than Token objects."""
 
+from itertools import accumulate
+from typing import Any
+
 import numpy as np
 from spacy.tokens import Doc
 
 from ...words import sentence_starts
 
 _INSIDE, _BEGIN = 1, 3  # spaCy's ENT_IOB values
+_COLUMNS: list[int | str] = ["NORM", "LEMMA", "TAG", "DEP", "ENT_TYPE", "HEAD", "SPACY", "ENT_IOB"]
 
 
 class Morphemes:
@@ -13,32 +17,24 @@ class Morphemes:
 
     def __init__(self, doc: Doc) -> None:
         self.length = len(doc)
-        names: list[int | str] = [
-            "NORM",
-            "LEMMA",
-            "TAG",
-            "DEP",
-            "ENT_TYPE",
-            "HEAD",
-            "SPACY",
-            "ENT_IOB",
-        ]
-        table = doc.to_array(names).reshape(-1, len(names))
-        hashes, (heads, spaces, iob) = table[:, :5], table[:, 5:].T
-        keys, rows = np.unique(hashes, return_inverse=True)
-        strings = np.array([doc.vocab.strings[key] for key in keys.tolist()], dtype=object)
-        columns = [[*column, ""] for column in strings[rows.reshape(-1, 5)].T.tolist()]
+        table: Any = doc.to_array(_COLUMNS)
+        *hashes, heads, spaces, iob = table.reshape(-1, len(_COLUMNS)).T
+        keys = [column.tolist() for column in hashes]
+        strings = {key: doc.vocab.strings[key] for key in set().union(*keys)}
+        columns = [[*map(strings.__getitem__, column), ""] for column in keys]
         self.texts, self.lemmas, self.full_tags, self.deps, self.entity_labels = columns
         self.tags = [tag.partition("+")[0] for tag in self.full_tags]
-        self.heads = [*(heads.astype(np.int64) + np.arange(len(doc))).tolist(), len(doc)]
+        self.heads = [*(heads.view(np.int64) + np.arange(len(doc))).tolist(), len(doc)]
         self.spaced = [*(spaces == 1).tolist(), True]
-        self.sentences = [*(np.cumsum(sentence_starts(doc)) - 1).tolist(), -1]
-        self.lines = np.cumsum([False, *("\n" in text for text in self.texts[:-1])]).tolist()
-        inside = np.append(iob == _INSIDE, False)
-        begins = np.flatnonzero(iob == _BEGIN)
-        ends = np.flatnonzero(~inside)
-        after = ends[np.searchsorted(ends, begins, side="right")]
-        self.entity_starts: dict[int, int] = dict(zip(after.tolist(), begins.tolist()))
+        self.sentences = [*(sentence_starts(doc).cumsum() - 1).tolist(), -1]
+        self.lines = [*accumulate(["\n" in text for text in self.texts[:-1]], initial=0)]
+        self.entity_starts: dict[int, int] = {}
+        marks = [*iob.tolist(), 0]
+        for start in (iob == _BEGIN).nonzero()[0].tolist():
+            end = start + 1
+            while marks[end] == _INSIDE:
+                end += 1
+            self.entity_starts[end] = start
 
     def words(self, start: int, end: int) -> tuple[str, ...]:
         """The range's text, split at spaces. A fused last token gives only its stem: 나 of 난."""

@@ -1,6 +1,6 @@
 """Sejong tags, as Kiwi extends them, and their universal parts of speech."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from spacy.parts_of_speech import IDS
 
@@ -38,7 +38,6 @@ def first_tag(tag: str) -> str:
     return tag.partition("+")[0]
 
 
-@lru_cache(maxsize=4096)
 def is_sejong(tag: str) -> bool:
     """Kiwi's tags for unknown words and foreign scripts, which have no part of speech, count."""
     return first_tag(tag) in _POS_OF or first_tag(tag) in ("SL", "SH", "UN")

@@ -1,67 +1,12 @@
-/* spacy_koref.nn._int16: checks the arrays, and shares the work among threads. */
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "kernels.h"
-
-#define MOST_BUFFERS 12
-
-/* The buffers that one call holds. */
-typedef struct {
-    Py_buffer views[MOST_BUFFERS];
-    int count;
-} Held;
+/* spacy_koref.nn._kernels: checks the arrays, and shares the work among threads. */
+#include "arrays.h"
 
 static const Kernels *kernels;
 
-static int require(int holds, const char *what) {
-    if (!holds) PyErr_Format(PyExc_ValueError, "The int16 kernels need %s.", what);
-    return holds;
-}
-
-static Py_buffer *hold(Held *held, PyObject *array, const char *format, int ndim, int flags) {
-    Py_buffer *view = &held->views[held->count];
-    if (PyObject_GetBuffer(array, view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT | flags)) return NULL;
-    held->count++;
-    int fits = view->ndim == ndim && !strcmp(view->format, format);
-    return require(fits, "an array of another type or rank") ? view : NULL;
-}
-
-static PyObject *finish(Held *held, int had_memory) {
-    while (held->count) PyBuffer_Release(&held->views[--held->count]);
-    if (PyErr_Occurred()) return NULL;
-    return had_memory ? Py_NewRef(Py_None) : PyErr_NoMemory();
-}
-
-/* Returns the number of rows, or -1. */
-static ptrdiff_t read_tables(Held *held, PyObject *arrays[2], Table *inputs, Table *outputs) {
-    Py_buffer *in = hold(held, arrays[0], "f", 2, 0);
-    Py_buffer *out = in ? hold(held, arrays[1], "f", 2, PyBUF_WRITABLE) : NULL;
-    if (!out || !require(in->shape[0] == out->shape[0], "an output for each input")) return -1;
-    *inputs = (Table){in->buf, in->shape[1], in->shape[1]};
-    *outputs = (Table){out->buf, out->shape[1], out->shape[1]};
-    return in->shape[0];
-}
-
-/* `packed` is the weights, and then the scales above the bias. */
-static int read_matrix(Held *held, PyObject *packed[2], ptrdiff_t inputs, ptrdiff_t outputs,
-                       Matrix *matrix) {
-    Py_buffer *weights = hold(held, packed[0], "h", 3, 0);
-    Py_buffer *columns = weights ? hold(held, packed[1], "f", 2, 0) : NULL;
-    if (!columns) return 0;
-    ptrdiff_t panels = (outputs + PANEL - 1) / PANEL;
-    const float *scales = columns->buf;
-    *matrix = (Matrix){weights->buf, scales, scales + columns->shape[1], inputs, panels * PANEL};
-    return require(inputs > 0 && weights->shape[0] == panels &&
-                       weights->shape[1] == (inputs + 1) / 2 && weights->shape[2] == 2 * PANEL &&
-                       columns->shape[0] == 2 && columns->shape[1] == panels * PANEL,
-                   "inputs and outputs as wide as the layer's");
-}
-
-static Table from_row(Table table, ptrdiff_t row) {
-    return (Table){table.first + row * table.stride, table.width, table.stride};
+static int read_both(Held *held, PyObject *arrays[2], Table *inputs, Table *outputs) {
+    return read_table(held, arrays[0], 0, inputs) &&
+           read_table(held, arrays[1], PyBUF_WRITABLE, outputs) &&
+           require(inputs->rows == outputs->rows, "an output for each input");
 }
 
 static PyObject *linear(PyObject *module, PyObject *args) {
@@ -72,18 +17,19 @@ static PyObject *linear(PyObject *module, PyObject *args) {
     Held held = {.count = 0};
     Table inputs, outputs;
     Matrix matrix;
-    ptrdiff_t rows = read_tables(&held, arrays, &inputs, &outputs);
-    if (rows >= 0 && read_matrix(&held, packed, inputs.width, outputs.width, &matrix)) {
-        Py_BEGIN_ALLOW_THREADS
-#pragma omp parallel for num_threads(threads) if (rows > BLOCK_ROWS) reduction(& : had_memory)
-        for (ptrdiff_t row = 0; row < rows; row += BLOCK_ROWS) {
-            int count = rows - row < BLOCK_ROWS ? rows - row : BLOCK_ROWS;
-            had_memory &=
-                kernels->linear(&matrix, from_row(inputs, row), from_row(outputs, row), count);
-        }
-        Py_END_ALLOW_THREADS
+    if (!read_both(&held, arrays, &inputs, &outputs) ||
+        !read_matrix(&held, packed, inputs.width, outputs.width, &matrix))
+        return release(&held, 1);
+    Py_BEGIN_ALLOW_THREADS
+#pragma omp parallel for num_threads(inputs.rows > BLOCK_ROWS ? threads : 1) \
+    reduction(& : had_memory)
+    for (ptrdiff_t row = 0; row < inputs.rows; row += BLOCK_ROWS) {
+        ptrdiff_t count = least(inputs.rows - row, BLOCK_ROWS);
+        Table own = rows_of(outputs, row, count);
+        had_memory &= kernels->linear(&matrix, rows_of(inputs, row, count), own);
     }
-    return finish(&held, had_memory);
+    Py_END_ALLOW_THREADS
+    return release(&held, had_memory);
 }
 
 static int longest_first(const void *a, const void *b) {
@@ -91,76 +37,111 @@ static int longest_first(const void *a, const void *b) {
     return (one < other) - (one > other);
 }
 
-/* The caller frees them. */
-static Sequence *read_sequences(const Py_buffer *view, ptrdiff_t rows) {
-    const int64_t *lengths = view->buf;
-    ptrdiff_t count = view->shape[0], read = 0, start = 0;
-    Sequence *sequences = PyMem_Malloc(count * sizeof(Sequence));
-    if (!sequences) return (Sequence *)PyErr_NoMemory();
-    for (; read < count && lengths[read] >= 0 && lengths[read] <= rows - start; read++) {
-        sequences[read] = (Sequence){start, lengths[read]};
-        start += lengths[read];
-    }
-    if (!require(read == count && start == rows, "lengths that add up to the rows")) {
-        PyMem_Free(sequences);
-        return NULL;
-    }
+static int run_cells(const Cell cells[2], Table inputs, Table outputs, Numbers lengths,
+                     int threads) {
+    Sequence *sequences = malloc((lengths.count + 1) * sizeof(Sequence));
+    if (!sequences) return 0;
+    ptrdiff_t count = 0, width = outputs.width / 2;
+    for (ptrdiff_t i = 0, start = 0; i < lengths.count; start += lengths.at[i++])
+        if (lengths.at[i]) sequences[count++] = (Sequence){start, lengths.at[i]};
     qsort(sequences, count, sizeof(Sequence), longest_first);
-    return sequences;
+    int had_memory = 1;
+#pragma omp parallel for num_threads(inputs.rows > BLOCK_ROWS ? threads : 1) collapse(2) \
+    schedule(dynamic) reduction(& : had_memory)
+    for (ptrdiff_t first = 0; first < count; first += LANES)
+        for (int side = 0; side < 2; side++) {
+            Table half = {outputs.first + side * width, outputs.rows, width, outputs.stride};
+            int lanes = least(count - first, LANES);
+            had_memory &= kernels->lstm(&cells[side], inputs, half, sequences + first, lanes);
+        }
+    free(sequences);
+    return had_memory;
 }
 
 static PyObject *bilstm(PyObject *module, PyObject *args) {
-    PyObject *arrays[2], *lengths, *p[8];
-    int threads, had_memory = 1;
-    if (!PyArg_ParseTuple(args, "OOO(OOOO)(OOOO)i", arrays, arrays + 1, &lengths, p, p + 1, p + 2,
-                          p + 3, p + 4, p + 5, p + 6, p + 7, &threads))
+    PyObject *arrays[3], *p[8];
+    int threads, had_memory;
+    if (!PyArg_ParseTuple(args, "OOO(OOOO)(OOOO)i", arrays, arrays + 1, arrays + 2, p, p + 1,
+                          p + 2, p + 3, p + 4, p + 5, p + 6, p + 7, &threads))
         return NULL;
     Held held = {.count = 0};
     Table inputs, outputs;
-    ptrdiff_t rows = read_tables(&held, arrays, &inputs, &outputs);
-    if (rows < 0 || !require(outputs.width % 2 == 0, "an even width")) return finish(&held, 1);
-    ptrdiff_t width = outputs.width / 2, gates = 4 * ((width + PANEL - 1) / PANEL * PANEL);
+    Numbers lengths;
+    if (!read_both(&held, arrays, &inputs, &outputs) ||
+        !read_lengths(&held, arrays[2], inputs.rows, &lengths) ||
+        !require(outputs.width % 2 == 0, "an even width"))
+        return release(&held, 1);
+    ptrdiff_t width = outputs.width / 2, gates = 4 * in_panels(width);
     Cell cells[2] = {{.is_backward = 0}, {.is_backward = 1}};
     for (int side = 0; side < 2; side++)
         if (!read_matrix(&held, p + 4 * side, inputs.width, gates, &cells[side].from_input) ||
             !read_matrix(&held, p + 4 * side + 2, width, gates, &cells[side].from_state))
-            return finish(&held, 1);
-    Py_buffer *view = hold(&held, lengths, "l", 1, 0);
-    Sequence *sequences = view ? read_sequences(view, rows) : NULL;
-    if (!sequences) return finish(&held, 1);
-    ptrdiff_t count = view->shape[0];
-    while (count && !sequences[count - 1].length) count--;
+            return release(&held, 1);
     Py_BEGIN_ALLOW_THREADS
-#pragma omp parallel for collapse(2) schedule(dynamic) num_threads(threads) if (rows > BLOCK_ROWS) \
-    reduction(& : had_memory)
-    for (ptrdiff_t first = 0; first < count; first += LANES)
-        for (int side = 0; side < 2; side++) {
-            Table half = {outputs.first + side * width, width, outputs.stride};
-            int lanes = count - first < LANES ? count - first : LANES;
-            had_memory &= kernels->lstm(&cells[side], inputs, half, sequences + first, lanes);
-        }
+    had_memory = run_cells(cells, inputs, outputs, lengths, threads);
     Py_END_ALLOW_THREADS
-    PyMem_Free(sequences);
-    return finish(&held, had_memory);
+    return release(&held, had_memory);
+}
+
+static int are_rows(Numbers rows, Table table) {
+    for (ptrdiff_t i = 0; i < rows.count; i++)
+        if (rows.at[i] < 0 || rows.at[i] >= table.rows) return 0;
+    return 1;
+}
+
+static PyObject *sum_rows(PyObject *module, PyObject *args) {
+    PyObject *arrays[4];
+    long skipped;
+    if (!PyArg_ParseTuple(args, "OOOOl", arrays, arrays + 1, arrays + 2, arrays + 3, &skipped))
+        return NULL;
+    Held held = {.count = 0};
+    Table table, outputs;
+    Numbers rows, lengths;
+    if (read_table(&held, arrays[0], 0, &table) &&
+        read_table(&held, arrays[1], PyBUF_WRITABLE, &outputs) &&
+        read_numbers(&held, arrays[2], 0, &rows) &&
+        read_lengths(&held, arrays[3], rows.count, &lengths) &&
+        require(outputs.rows == lengths.count && outputs.width == table.width, "room for sums") &&
+        require(are_rows(rows, table), "rows that the table has"))
+        kernels->sum_rows(table, outputs, rows.at, lengths.at, skipped);
+    return release(&held, 1);
+}
+
+static PyObject *viterbi(PyObject *module, PyObject *args) {
+    PyObject *arrays[4];
+    if (!PyArg_ParseTuple(args, "OOOO", arrays, arrays + 1, arrays + 2, arrays + 3)) return NULL;
+    Held held = {.count = 0};
+    Table scores, moves;
+    Numbers tags, lengths;
+    if (read_table(&held, arrays[0], PyBUF_WRITABLE, &scores) &&
+        read_numbers(&held, arrays[1], PyBUF_WRITABLE, &tags) &&
+        read_lengths(&held, arrays[2], scores.rows, &lengths) &&
+        read_table(&held, arrays[3], 0, &moves) &&
+        require(tags.count == scores.rows, "an output for each input") &&
+        require(moves.rows == scores.width + 1 && moves.width == moves.rows, "each tag's moves"))
+        for (ptrdiff_t i = 0, start = 0; i < lengths.count; start += lengths.at[i++])
+            kernels->viterbi(rows_of(scores, start, lengths.at[i]), moves, tags.at + start);
+    return release(&held, 1);
 }
 
 static PyMethodDef methods[] = {
     {"linear", linear, METH_VARARGS, "linear(inputs, outputs, packed, threads)"},
     {"bilstm", bilstm, METH_VARARGS, "bilstm(inputs, outputs, lengths, ahead, behind, threads)"},
+    {"sum_rows", sum_rows, METH_VARARGS, "sum_rows(table, outputs, rows, lengths, skipped)"},
+    {"viterbi", viterbi, METH_VARARGS, "viterbi(scores, tags, lengths, moves)"},
     {NULL},
 };
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_int16", .m_methods = methods};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_kernels", .m_methods = methods};
 
-PyMODINIT_FUNC PyInit__int16(void) {
+PyMODINIT_FUNC PyInit__kernels(void) {
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni"))
         kernels = &avx512_kernels;
     else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         kernels = &avx2_kernels;
     else
-        return PyErr_Format(PyExc_ImportError, "The int16 kernels need AVX2.");
+        return PyErr_Format(PyExc_ImportError, "The compiled kernels need AVX2.");
     PyObject *module = PyModule_Create(&definition);
-    if (module && (PyModule_AddIntMacro(module, PANEL) ||
-                   PyModule_AddIntConstant(module, "ROW_LENGTH", ROW_LENGTH)))
+    if (module && (PyModule_AddIntMacro(module, PANEL) || PyModule_AddIntMacro(module, ROW_LENGTH)))
         Py_CLEAR(module);
     return module;
 }

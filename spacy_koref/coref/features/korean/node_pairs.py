@@ -1,18 +1,19 @@
 """The pairs of nodes worth scoring, and their cues. Their number grows linearly with the text."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from ....korean.reference.places import Role
-from ....nn.sequences import offsets_of
-from .nodes import LETTERS, NOBODY, Nodes
+from ....words import binned
+from .nodes import NOBODY, Nodes
 from .wording import match_words
 
 _NEAREST, _SUBJECTS, _OPENING, _FOLLOWING = 22, 8, 3, 6
 _OTHER_SPEAKERS = 3
 _TURN_REACH = 40
-_BLOCK_PAIRS = 16_384  # bounds the memory of a long Doc's cues
+_BLOCK_PAIRS = 8192  # bounds the memory of a long Doc's cues
 # How many values each cue may take, with room to spare. Saved weights depend on the order.
 # With the resolver's own, they are numbered in one byte.
 PAIR_CUES = {
@@ -76,8 +77,8 @@ def node_traits(nodes: Nodes) -> np.ndarray:
         "case": wording.case,
         "quoted": nodes.is_quoted,
         "turns": np.full(nodes.size, nodes.setting.has_turns * min(nodes.speaker_count - 1, 2)),
-        "repeats": np.digitize(repeats, [1, 2, 3, 6]),
-        "length": np.digitize(nodes.end - nodes.start, [2, 3, 5, 12]),
+        "repeats": binned(repeats, [1, 2, 3, 6]),
+        "length": binned(nodes.end - nodes.start, [2, 3, 5, 12]),
         "named speaker": _compare(wording.named_speaker + 1, nodes.speaker + 1),
     }
     return _as_rows(traits, TRAITS)
@@ -97,14 +98,14 @@ def pair_nodes(nodes: Nodes) -> Pairs:
 
 def _choose_pairs(nodes: Nodes, around: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each pair's two nodes, and how their words match."""
-    mentions = np.flatnonzero(nodes.is_mention)
+    mentions = nodes.is_mention.nonzero()[0]
     recalled = match_words([nodes.referents[row] for row in mentions.tolist()])
     recalled[:, :2] = mentions[recalled[:, :2]]
-    recalled = recalled[np.argsort(recalled[:, 2], kind="stable")]  # the strongest match stays
+    recalled = recalled[recalled[:, 2].argsort(kind="stable")]  # the strongest match stays
     node, other = _nearby(nodes, around)
     keys = np.concatenate([recalled[:, 0] * nodes.size + recalled[:, 1], node * nodes.size + other])
     keys, first = np.unique(keys, return_index=True)
-    matches = np.concatenate([recalled[:, 2], np.zeros_like(node)])[first]
+    matches = np.concatenate([recalled[:, 2], 0 * node])[first]
     node, other = np.divmod(keys, nodes.size)
     # A quotation is the antecedent only of what is quoted, and is not spoken by its own words.
     is_kept = ~nodes.is_quotation[other] | nodes.is_quotation[node] | nodes.is_quoted[node]
@@ -114,7 +115,7 @@ def _choose_pairs(nodes: Nodes, around: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 def _as_rows(columns: dict[str, np.ndarray], sizes: dict[str, int]) -> np.ndarray:
     table = np.array([columns[name] for name in sizes], dtype=np.uint8).T
-    return table + offsets_of(np.array(list(sizes.values()))).astype(np.uint8)
+    return table + np.array([0, *accumulate(sizes.values())][:-1], dtype=np.uint8)
 
 
 def _speakers_around(nodes: Nodes) -> np.ndarray:
@@ -133,18 +134,16 @@ def _speakers_around(nodes: Nodes) -> np.ndarray:
 def _nearby(nodes: Nodes, around: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     rows = np.arange(nodes.speaker_count, nodes.size)
 
-    def among(chosen: np.ndarray, positions: np.ndarray) -> np.ndarray:
-        is_real = (positions >= 0) & (positions < len(chosen))
-        return np.append(chosen, NOBODY)[np.where(is_real, positions, NOBODY)]
-
     def latest(chosen: np.ndarray, before: np.ndarray, count: int) -> np.ndarray:
-        return among(chosen, chosen.searchsorted(before)[:, None] - np.arange(1, count + 1))
+        padded = np.concatenate([[NOBODY] * count, chosen])
+        return padded[chosen.searchsorted(before)[:, None] + np.arange(count)]
 
-    salient = np.flatnonzero(nodes.is_subject | nodes.is_person)
-    opening = np.flatnonzero(nodes.is_subject)[:_OPENING]
-    spoken = np.flatnonzero(nodes.is_mention & ~nodes.is_quoted)
+    salient = (nodes.is_subject | nodes.is_person).nonzero()[0]
+    opening = nodes.is_subject.nonzero()[0][:_OPENING]
+    spoken = (nodes.is_mention & ~nodes.is_quoted).nonzero()[0]
     following = nodes.token[spoken].searchsorted(nodes.end[rows])[:, None] + np.arange(_FOLLOWING)
-    others = np.hstack(
+    spoken = np.concatenate([spoken, [NOBODY] * _FOLLOWING])
+    others = np.concatenate(
         [
             around[nodes.turn[rows]],
             nodes.wording.named_speaker[rows, None],
@@ -152,68 +151,72 @@ def _nearby(nodes: Nodes, around: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             latest(rows, rows, _NEAREST),
             latest(salient, rows - _NEAREST, _SUBJECTS),
             np.where(opening < rows[:, None], opening, NOBODY),
-            np.where(nodes.is_quotation[rows, None], among(spoken, following), NOBODY),
-        ]
+            np.where(nodes.is_quotation[rows, None], spoken[following], NOBODY),
+        ],
+        axis=1,
     )
-    row, column = np.nonzero(others != NOBODY)
+    row, column = (others != NOBODY).nonzero()
     return rows[row], others[row, column]
 
 
 def _compare(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """0 where either is unknown, which is 0; 1 where they agree; 2 where they differ."""
-    return ((first > 0) & (second > 0)) * (1 + (first != second))
+    return (np.minimum(first, second) > 0) << (first != second)
 
 
 def _place_cues(
     nodes: Nodes, node: np.ndarray, other: np.ndarray, around: np.ndarray
 ) -> dict[str, np.ndarray]:
-    is_speaker = nodes.role[other] == Role.SPEAKER
+    is_place = other >= nodes.speaker_count
     earlier, later = np.minimum(node, other), np.maximum(node, other)
+    # What is counted between a node and a speaker is 0.
+    first, last = earlier * is_place, later * is_place
+    inner = np.maximum(last - 1, first)
 
     def apart(positions: np.ndarray, edges: list[int]) -> np.ndarray:
-        return np.digitize(positions[later] - positions[earlier], edges) * ~is_speaker
+        return binned(positions[last] - positions[first], edges)
 
     def between(flags: np.ndarray, most: int) -> np.ndarray:
-        totals = np.cumsum(flags)
-        return np.minimum(totals[later - 1] - totals[earlier], most) * ~is_speaker
+        totals = flags.cumsum()
+        return np.minimum(totals[inner] - totals[first], most)
 
     is_told = ~nodes.is_quoted
-    is_actor = is_told & ((nodes.is_subject & nodes.is_person) | (nodes.role == Role.PREDICATE))
-    steps = np.digitize(node - other, [-8, 0, 2, 3, 4, 6, 9, 14, 23, 60]) + 1
-    one_quotation = nodes.quotation[node] == nodes.quotation[other]
-    voices = 2 * nodes.is_quoted[node] + nodes.is_quoted[other]
-    voices = np.where(nodes.is_quoted[node] & one_quotation, 4, voices)
+    is_predicate = nodes.role == Role.PREDICATE.value
+    is_actor = is_told & ((nodes.is_subject & nodes.is_person) | is_predicate)
+    steps = binned(node - other, [-8, 0, 2, 3, 4, 6, 9, 14, 23, 60]) + 1
+    is_quoted = nodes.is_quoted[node]
+    voices = 2 * is_quoted + nodes.is_quoted[other]
+    voices[is_quoted & (nodes.quotation[node] == nodes.quotation[other])] = 4
+    voices[nodes.voice[node] == other] = 5
     turns = around[nodes.turn[node]] == nodes.speaker[other][:, None]
     rank = np.where(turns.any(axis=1), turns.argmax(axis=1), turns.shape[1])
     named = nodes.wording.named_speaker
-    stands_for = np.where(is_speaker, other, named[other])
+    names = _compare(named[node] + 1, np.where(is_place, named[other], other) + 1)
+    names[named[other] == nodes.speaker[node]] = 3
     # A quotation is placed where it opens, but its speaker may follow where it closes.
     word = nodes.setting.survey.word_of[np.maximum(nodes.end - 1, 0)]
-    gap = np.where(other > node, word[other] - word[node], nodes.word[node] - word[other])
-    is_outer = nodes.start[node] <= nodes.start[other]
-    relations = [
-        nodes.governor[other] == nodes.word[node],
-        nodes.governor[other] == nodes.governor[node],
-        nodes.governor[other] == word[node],
-        nodes.governor[node] == word[other],
-    ]
+    opening, closing, theirs = nodes.word[node], word[node], word[other]
+    gap = np.where(other > node, theirs - closing, opening - theirs)
+    start, governor, their_governor = nodes.start[node], nodes.governor[node], nodes.governor[other]
+    syntax = 4 * (governor == theirs)
+    syntax[their_governor == closing] = 3
+    syntax[their_governor == governor] = 2
+    syntax[their_governor == opening] = 1
     return {
         "roles": len(Role) * nodes.role[node] + nodes.role[other],
-        "nodes apart": steps * ~is_speaker,
+        "nodes apart": steps * is_place,
         "sentences apart": apart(nodes.sentence, [1, 2, 3, 4, 6, 10, 30]),
         "lines apart": apart(nodes.line, [1, 2, 4]),
-        "words apart": np.digitize(gap, [1, 2, 4, 8, 16, 40]) * ~is_speaker,
+        "words apart": binned(gap, [1, 2, 4, 8, 16, 40]) * is_place,
         "subjects between": between(nodes.is_subject, 4),
         "topics between": between(nodes.is_topic & is_told, 3),
         "actors between": between(is_actor, 3),
         "quotations between": between(nodes.is_quotation, 4),
-        "voices": np.where(nodes.voice[node] == other, 5, voices),
-        "speakers": np.where(is_speaker, 4 + rank, np.minimum(rank, 3)),
-        "speaker's name": np.where(
-            named[other] == nodes.speaker[node], 3, _compare(named[node] + 1, stands_for + 1)
-        ),
-        "nesting": ((other < node) & (nodes.start[node] < nodes.end[other])) * (1 + is_outer),
-        "syntax": np.select(relations, [1, 2, 3, 4]) * ~is_speaker,
+        "voices": voices,
+        "speakers": np.where(is_place, np.minimum(rank, 3), 4 + rank),
+        "speaker's name": names,
+        "nesting": ((other < node) & (start < nodes.end[other])) << (start <= nodes.start[other]),
+        "syntax": syntax * is_place,
     }
 
 
@@ -229,8 +232,8 @@ def _wording_cues(nodes: Nodes, node: np.ndarray, other: np.ndarray) -> dict[str
     forms = nodes.setting.survey.forms[nodes.token]
     leaning = np.where(wording.gender > 0, 2 - wording.gender % 2, 0)
     names = compared(wording.name)
-    later, earlier, ending = np.zeros((3, len(node)), dtype=np.int16)
-    later[are_mentions], earlier[are_mentions], ending[are_mentions] = _shared_letters(
+    later, earlier, ending = letters = np.zeros((3, len(node)), dtype=np.uint8)
+    letters[:, are_mentions] = _shared_letters(
         nodes.letters[node[are_mentions]], nodes.letters[other[are_mentions]]
     )
     return {
@@ -247,14 +250,9 @@ def _wording_cues(nodes: Nodes, node: np.ndarray, other: np.ndarray) -> dict[str
 
 def _shared_letters(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, ...]:
     """How much of each is in the other, from 0 to 4, and how many last letters agree, up to 3."""
-    first, second = np.ascontiguousarray(first.T), np.ascontiguousarray(second.T)
-    in_second, in_first = np.zeros((2, *first.shape), dtype=bool)
-    for position in range(LETTERS):
-        equal = first == second[position]
-        in_second |= equal
-        in_first[position] = equal.any(axis=0)
-    shares = []
-    for letters, found in ((first, in_second), (second, in_first)):
-        share = (found & (letters > 0)).sum(axis=0) / np.maximum((letters > 0).sum(axis=0), 1)
-        shares.append(np.digitize(share, [0.01, 0.4, 0.7, 0.99]))
-    return *shares, np.cumprod((first[:3] == second[:3]) & (first[:3] > 0), axis=0).sum(axis=0)
+    both = np.ascontiguousarray([first.T, second.T])  # pairs last, where it vectorises
+    is_letter = both > 0
+    equal = (both[0, :, None] == both[1]) & is_letter[1]
+    found = np.array([equal.any(axis=1), equal.any(axis=0)]).sum(axis=1)
+    shares = binned(found / np.maximum(is_letter.sum(axis=1), 1), [0.01, 0.4, 0.7, 0.99])
+    return *shares, equal[0, 0] * (1 + equal[1, 1] * (1 + equal[2, 2]))

@@ -86,8 +86,8 @@ class Setting:
                 self._owners.get(each, NOBODY) for each in (referent.text, name, referent.head)
             ]
             numbers = (
-                *referent[:4],
-                case_of(self.tokens, end),
+                *map(int, referent[:4]),
+                int(case_of(self.tokens, end)),
                 *(self._numbers.setdefault(string, len(self._numbers)) for string in strings),
                 next((owner for owner in owners if owner != NOBODY), NOBODY),
             )
@@ -104,12 +104,12 @@ class Nodes:
         self.size = self.speaker_count + len(starts)
 
         def after_speakers(column: np.ndarray, value: int) -> np.ndarray:
-            return np.concatenate([np.full(self.speaker_count, value), column])
+            return np.concatenate([[value] * self.speaker_count, column])
 
-        self.role = after_speakers(places.role, Role.SPEAKER)
+        self.role = after_speakers(places.role, Role.SPEAKER.value)
         self.start, self.end = after_speakers(starts, 0), after_speakers(places.end, 0)
         self.is_mention = after_speakers(places.is_mention, False)
-        self.is_quotation = self.role == Role.QUOTATION
+        self.is_quotation = self.role == Role.QUOTATION.value
         self.token = np.where(self.is_quotation, self.start, np.maximum(self.end - 1, 0))
         self.sentence, self.line = setting.sentence_of[self.token], setting.line_of[self.token]
         self.turn = setting.turn_of[self.token]
@@ -130,12 +130,12 @@ class Nodes:
         ]
         self.referents = settle_genders([each.referent for each in described])
         self.wording = Wording(*np.array([each.numbers for each in described], dtype=np.int64).T)
-        self.wording.gender[:] = [referent.gender for referent in self.referents]
+        self.wording.gender[:] = [int(referent.gender) for referent in self.referents]
         letters = "".join(each.letters for each in described).encode("utf-32-le")
         self.letters = np.frombuffer(letters, dtype=np.int32).reshape(-1, LETTERS)
-        self.is_topic = self.wording.case == Case.TOPIC
-        self.is_subject = self.is_topic | (self.wording.case == Case.SUBJECT)
-        self.is_person = self.wording.category == Category.PERSON
+        self.is_topic = self.wording.case == Case.TOPIC.value
+        self.is_subject = self.is_topic | (self.wording.case == Case.SUBJECT.value)
+        self.is_person = self.wording.category == Category.PERSON.value
 
     def _add_voices(self) -> None:
         """`voice` is the node that utters each: its quotation, or else its speaker."""
@@ -144,7 +144,7 @@ class Nodes:
         around[self.is_quotation & (self.start == 0)] = NO_QUOTATION
         around[: self.speaker_count] = NO_QUOTATION
         node_at = np.full(len(survey.forms) + 1, NOBODY)
-        node_at[self.start[self.is_quotation]] = np.flatnonzero(self.is_quotation)
+        node_at[self.start[self.is_quotation]] = self.is_quotation.nonzero()[0]
         self.is_quoted = around != NO_QUOTATION
         self.quotation = around
         self.voice = np.where(self.is_quoted, node_at[around], self.speaker)

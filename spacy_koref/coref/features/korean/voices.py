@@ -40,9 +40,9 @@ class Profile:
 
 
 def profile(nodes: Nodes, node: int) -> Profile:
-    if nodes.role[node] == Role.SPEAKER:
+    if (role := nodes.role.item(node)) == Role.SPEAKER:
         return Profile({"speaker": node}, says_i={node})
-    if nodes.role[node] != Role.MENTION:
+    if role != Role.MENTION:
         return Profile()
     referent, voice = nodes.referents[node], voice_of(nodes, node)
     found = Profile(_facts(referent))
@@ -59,9 +59,10 @@ def profile(nodes: Nodes, node: int) -> Profile:
 
 def is_participant(tokens: Morphemes, index: int) -> bool:
     """Whether the token is a pronoun of the first or the second person: not the 제 of 어제."""
-    if not tokens.spaced[index - 1] and tokens.texts[index - 1].isalpha():
+    if tokens.tags[index] not in ("NP", "SL"):
         return False
-    return tokens.tags[index] in ("NP", "SL") and tokens.words(index, index + 1)[0] in _PARTICIPANTS
+    opens_word = tokens.spaced[index - 1] or not tokens.texts[index - 1].isalpha()
+    return opens_word and tokens.words(index, index + 1)[0] in _PARTICIPANTS
 
 
 def voice_of(nodes: Nodes, node: int) -> int:
@@ -115,7 +116,7 @@ def _may_be_oneself(nodes: Nodes, node: int) -> bool:
     follows_i = tokens.texts[nodes.start[node] - 1] in ("저", "나")
     return bool(
         referent.head in _OF_ONESELF
-        or nodes.wording.case[node] == Case.COPULA
+        or nodes.wording.case.item(node) == Case.COPULA
         or nodes.wording.named_speaker[node] == nodes.speaker[node]
         or (follows_i and referent.name)
         or "".join(tokens.texts[nodes.end[node] : nodes.end[node] + 2]).startswith(_SIGNATURES)

@@ -44,7 +44,7 @@ def match_words(referents: list[Referent]) -> np.ndarray:
         for key in sought:
             if key in holders:
                 for earlier in holders[key][-_RECALLED.get(key[0], 1) :]:
-                    rows += (index, earlier, key[0])
+                    rows += (index, earlier, int(key[0]))
         for key in offered:
             holders[key].append(index)
         if referent.kind <= Kind.NAME and referent.category != Category.PERSON:

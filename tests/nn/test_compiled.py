@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from spacy_koref.nn import int16
+from spacy_koref.nn import compiled
 from spacy_koref.nn.linear import Linear
 from spacy_koref.nn.recurrent import BiRNN
 
@@ -20,12 +20,12 @@ def seeded():
 
 
 def predict(layer, *inputs):
-    with torch.inference_mode(), int16.chosen():
+    with torch.inference_mode(), compiled.chosen():
         return layer(*inputs)
 
 
 def test_installing_compiled_the_kernels():
-    assert int16.is_available()
+    assert compiled.is_available()
 
 
 @pytest.mark.parametrize("shape", [(), (0,), (1,), (5,), (97,), (7, 90)])

@@ -1,6 +1,6 @@
-"""Prediction in 16-bit integers, by the compiled kernels of kernels/.
+"""Prediction on a CPU by the kernels of kernels/, which installing compiles where it can.
 
-Sums of integers are exact, and each row has its own scale, so no result depends on the batch.
+Products are in 16-bit integers, with a scale for each row, so no result depends on the batch.
 """
 
 from collections.abc import Iterator
@@ -17,11 +17,11 @@ from torch.nn.functional import pad
 from .prepared import prepared_weights
 
 try:
-    _kernels: Any = import_module("._int16", __package__)
+    _kernels: Any = import_module("._kernels", __package__)
 except ImportError:  # not compiled, or not for this processor
     _kernels = None
 
-_is_chosen = ContextVar("predicts_in_int16", default=False)
+_is_chosen = ContextVar("predicts_by_kernels", default=False)
 is_chosen = _is_chosen.get
 
 
@@ -40,22 +40,43 @@ def chosen(is_wanted: bool = True) -> Iterator[None]:
 
 
 def linear(layer: nn.Linear, inputs: Tensor) -> Tensor:
-    rows = np.ascontiguousarray(inputs.numpy())
-    shape = *rows.shape[:-1], layer.out_features
-    rows = rows.reshape(-1, layer.in_features)
-    outputs = np.empty((len(rows), layer.out_features), dtype=np.float32)
-    _kernels.linear(rows, outputs, prepared_weights(layer, _pack), torch.get_num_threads())
-    return torch.from_numpy(outputs.reshape(shape))
+    rows = inputs.numpy()
+    if rows.ndim != 2:
+        outputs = linear(layer, torch.from_numpy(rows.reshape(-1, layer.in_features)))
+        return outputs.view(*rows.shape[:-1], layer.out_features)
+    table = np.empty((len(rows), layer.out_features), np.float32)
+    _kernels.linear(rows, table, prepared_weights(layer, _pack), torch.get_num_threads())
+    return torch.from_numpy(table)
 
 
-def bilstm(forward: nn.LSTM, backward: nn.LSTM, inputs: Tensor, lengths: np.ndarray) -> Tensor:
-    """Both directions side by side, over sequences laid end to end."""
-    rows = np.ascontiguousarray(inputs.numpy())
-    outputs = np.empty((len(rows), 2 * forward.hidden_size), dtype=np.float32)
+def bilstm(forward: Any, backward: Any, inputs: Tensor, lengths: np.ndarray) -> Tensor:
+    """Two LSTMs of one layer, side by side, over sequences laid end to end."""
+    rows = inputs.numpy()
+    outputs = np.empty((len(rows), 2 * forward.hidden_size), np.float32)
     packed = prepared_weights(forward, _pack_lstm), prepared_weights(backward, _pack_lstm)
-    lengths = np.ascontiguousarray(lengths, dtype=np.int64)
-    _kernels.bilstm(rows, outputs, lengths, *packed, torch.get_num_threads())
+    _kernels.bilstm(rows, outputs, _numbers(lengths), *packed, torch.get_num_threads())
     return torch.from_numpy(outputs)
+
+
+def sum_rows(
+    table: Tensor, rows: np.ndarray, lengths: np.ndarray, padding: int | None = None
+) -> Tensor:
+    """For each length, the sum of the table's next so many `rows`, but for the row `padding`."""
+    outputs = np.empty((len(lengths), table.shape[1]), np.float32)
+    skipped = -1 if padding is None else padding
+    _kernels.sum_rows(table.numpy(), outputs, _numbers(rows), _numbers(lengths), skipped)
+    return torch.from_numpy(outputs)
+
+
+def viterbi(emissions: Tensor, lengths: np.ndarray, moves: Tensor) -> np.ndarray:
+    """The best tag for each row. The last tag of `moves` is the boundary."""
+    tags = np.empty(emissions.shape[0], np.int64)
+    _kernels.viterbi(emissions.numpy().copy(), tags, _numbers(lengths), moves.numpy())
+    return tags
+
+
+def _numbers(array: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(array, np.int64)
 
 
 def _pack(weights: Tensor, bias: Tensor | None = None) -> list[np.ndarray]:

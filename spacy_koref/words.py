@@ -46,7 +46,7 @@ def text_of(doc: Doc) -> str:
 
 def is_blank(doc: Doc) -> np.ndarray:
     """Which tokens are whitespace or invisible."""
-    return np.logical_or(doc.to_array("IS_SPACE"), doc.to_array("POS") == POS["SPACE"])
+    return (doc.to_array("IS_SPACE") == 1) | (doc.to_array("POS") == POS["SPACE"])
 
 
 def sentence_starts(doc: Doc) -> np.ndarray:

@@ -22,10 +22,12 @@ def set_stood_aside(doc: Doc, task: Task, cause: str) -> None:
 
 
 def clear_stood_aside(doc: Doc, task: Task) -> None:
+    if STOOD_ASIDE_KEY not in doc.spans:
+        return
     if others := _others(doc, task):
         doc.spans[STOOD_ASIDE_KEY] = others
     else:
-        doc.spans.pop(STOOD_ASIDE_KEY, None)
+        del doc.spans[STOOD_ASIDE_KEY]
 
 
 def check_ran(doc: Doc, task: Task) -> None:

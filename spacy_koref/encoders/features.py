@@ -22,10 +22,13 @@ _DESCRIPTION = Struct(f"={14 + _SYLLABLES}q")
 _REMEMBERED = 50_000
 _Kind = tuple[int, ...]  # the text, the lemma and the tag
 _descriptions: dict[_Kind, bytes] = {}
+_READ: list[int | str] = ["ORTH", "LEMMA", "TAG", "POS", "SPACY", "SENT_START"]
+_KEPT_TOKENS = 4096
+_latest: "tuple[list[bytes], TokenFeatures] | None" = None
 _DIGITS_AS_ZERO = str.maketrans("123456789", "000000000")
 
 
-@dataclass
+@dataclass(frozen=True)
 class TokenFeatures:
     """Hashes have a row for each distinct token, and `kinds` names the row of each token."""
 
@@ -50,13 +53,21 @@ class TokenFeatures:
 
 
 def extract_features(docs: list[Doc]) -> TokenFeatures:
+    """The entity patterns ask for the batch that the encoder has just read, so it is kept."""
+    global _latest
+    tables = [doc.to_array(_READ).reshape(-1, len(_READ)) for doc in docs]
+    stamp, latest = [table.tobytes() for table in tables], _latest
+    if latest is not None and latest[0] == stamp:
+        return latest[1]
+    features = _extract(docs, np.concatenate(tables))
+    _latest = (stamp, features) if len(features.kinds) <= _KEPT_TOKENS else None
+    return features
+
+
+def _extract(docs: list[Doc], table: np.ndarray) -> TokenFeatures:
     strings = docs[0].vocab.strings
     numbers: dict[_Kind, int] = {}
-    kinds = [
-        numbers.setdefault(kind, len(numbers))
-        for doc in docs
-        for kind in zip(*doc.to_array(["ORTH", "LEMMA", "TAG"]).reshape(-1, 3).T.tolist())
-    ]
+    kinds = [numbers.setdefault(kind, len(numbers)) for kind in zip(*table[:, :3].T.tolist())]
     if len(_descriptions) > _REMEMBERED:
         _descriptions.clear()
     rows = bytearray()
@@ -79,7 +90,7 @@ def extract_features(docs: list[Doc]) -> TokenFeatures:
 def _spacing(doc: Doc) -> np.ndarray:
     """0 to 3: whether a gap comes before the token, and after it."""
     blank = is_blank(doc)
-    after = np.logical_or(doc.to_array("SPACY"), shifted(blank, -1, True))
+    after = (doc.to_array("SPACY") == 1) | shifted(blank, -1, True)
     return 2 * shifted(after | blank, 1, True) + after
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..nn.precision import autocast
 from ..nn.sequences import as_index, length_buckets, offsets_of, padded_rows, take
 from ..nn.unpadded_bert import BERT_MODELS, run_unpadded
 
@@ -121,7 +122,7 @@ class TransformerLayers(nn.Module):
                 self.cache.add(key, window_states)
         device = self.model.device
         found = [fresh[key] if key in fresh else self.cache.states[key].to(device) for key in keys]
-        with torch.autocast(device.type, enabled=False):  # it refuses the other 16-bit type
+        with autocast(device, to_bfloat16=False):  # it refuses the other 16-bit type
             return torch.cat(found).float()
 
     def _can_skip_padding(self) -> bool:

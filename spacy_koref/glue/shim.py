@@ -12,6 +12,7 @@ import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 
 from ..nn import compiled, onednn
+from ..nn.precision import autocast
 from ..nn.prepared import forget_prepared
 from ..nn.recurrent import flatten_recurrent
 
@@ -31,6 +32,7 @@ class TorchShim(Shim):
         super().__init__(None)
         self.factory = factory
         self.precision = precision
+        self._any_weight = torch.empty(0)
 
     @property
     def is_built(self) -> bool:
@@ -47,7 +49,7 @@ class TorchShim(Shim):
 
     @property
     def device(self) -> torch.device:
-        return next(self.module.parameters()).device
+        return self._any_weight.device
 
     def copy(self) -> "TorchShim":
         copied = super().copy()
@@ -60,6 +62,7 @@ class TorchShim(Shim):
     def build(self, **sizes: Any) -> None:
         self.cfg = sizes
         self._model = self.factory(**sizes).to(get_torch_default_device()).eval()
+        self._any_weight = next(self._model.parameters())
 
     @contextmanager
     def running(self, *, is_train: bool) -> Iterator[Any]:
@@ -74,7 +77,7 @@ class TorchShim(Shim):
         automatic = is_auto and not is_compiled and self._gains_from_bfloat16(device)
         reduced = automatic or (self.precision == "bfloat16" and not _lacks_bfloat16(device))
         mode = torch.enable_grad() if is_train else torch.inference_mode()
-        with mode, torch.autocast(device, torch.bfloat16, reduced), compiled.chosen(is_compiled):
+        with mode, autocast(self.device, to_bfloat16=reduced), compiled.chosen(is_compiled):
             yield module
 
     def _gains_from_kernels(self, device: str) -> bool:

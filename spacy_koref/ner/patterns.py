@@ -13,6 +13,7 @@ from torch.nn.functional import embedding_bag
 
 from ..encoders.features import EDGE_SYLLABLES, GRAMMAR, TokenFeatures, extract_features
 from ..nn.linear import Linear
+from ..nn.precision import autocast
 from ..nn.sequences import as_index, bag_sums, dropout, joined, offsets_of
 from ..words import shifted
 
@@ -68,7 +69,7 @@ class PatternScorer(nn.Module):
             summed = embedding_bag(rows, self.table, mode="sum", per_sample_weights=kept)
         else:
             summed = bag_sums(self.table, rows)
-        with torch.autocast(self.table.device.type, enabled=False):
+        with autocast(rows.device, to_bfloat16=False):
             return self.output(_PACE * summed)
 
 

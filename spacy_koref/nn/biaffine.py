@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from .linear import Linear
+from .precision import autocast
 
 
 class Biaffine(nn.Module):
@@ -19,5 +20,5 @@ class Biaffine(nn.Module):
         """(batch, n, width) and (batch, m, width) give (batch, n, m)."""
         projected = self.project(dependents).float()
         # In bfloat16, a CPU would compile and keep a kernel for each length of sentence.
-        with torch.autocast(heads.device.type, enabled=False):
+        with autocast(heads.device, to_bfloat16=False):
             return torch.bmm(projected, heads.float().transpose(1, 2))

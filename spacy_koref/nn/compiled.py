@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from .prepared import prepared_weights
+from .prepared import kept_weights
 
 try:
     _kernels: Any = import_module("._kernels", __package__)
@@ -40,20 +40,18 @@ def chosen(is_wanted: bool = True) -> Iterator[None]:
 
 
 def linear(layer: nn.Linear, inputs: Tensor) -> Tensor:
-    rows = inputs.numpy()
-    if rows.ndim != 2:
-        outputs = linear(layer, torch.from_numpy(rows.reshape(-1, layer.in_features)))
-        return outputs.view(*rows.shape[:-1], layer.out_features)
-    table = np.empty((len(rows), layer.out_features), np.float32)
-    _kernels.linear(rows, table, prepared_weights(layer, _pack), torch.get_num_threads())
-    return torch.from_numpy(table)
+    rows, width = inputs.numpy(), layer.out_features
+    outputs = np.empty((*rows.shape[:-1], width), np.float32)
+    tables = rows.reshape(-1, layer.in_features), outputs.reshape(-1, width)
+    _kernels.linear(*tables, kept_weights(layer, _pack), torch.get_num_threads())
+    return torch.from_numpy(outputs)
 
 
 def bilstm(forward: Any, backward: Any, inputs: Tensor, lengths: np.ndarray) -> Tensor:
     """Two LSTMs of one layer, side by side, over sequences laid end to end."""
     rows = inputs.numpy()
     outputs = np.empty((len(rows), 2 * forward.hidden_size), np.float32)
-    packed = prepared_weights(forward, _pack_lstm), prepared_weights(backward, _pack_lstm)
+    packed = kept_weights(forward, _pack_lstm), kept_weights(backward, _pack_lstm)
     _kernels.bilstm(rows, outputs, _numbers(lengths), *packed, torch.get_num_threads())
     return torch.from_numpy(outputs)
 

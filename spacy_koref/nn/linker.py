@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag, relu
+from torch.nn.functional import pad
 
 from .linear import Linear
-from .sequences import bag_sums, by_block, dropout
+from .sequences import bag_sums, by_block, dropout, take
 
 # A node's first two choices. The rest are its pairs.
 NOT_A_REFERENCE, FIRST_REFERENCE = 0, 1
@@ -28,7 +28,7 @@ class Choices(NamedTuple):
     cues: Tensor  # (pairs, cues)
 
     def select(self, rows: Tensor) -> "Choices":
-        return Choices(*(column.index_select(0, rows) for column in self))
+        return Choices(*[take(column, rows) for column in self])
 
 
 class PairScorer(nn.Module):
@@ -43,19 +43,18 @@ class PairScorer(nn.Module):
 
     def forward(self, nodes: Tensor, choices: Choices, columns: int) -> Tensor:
         """Scores of shape (nodes, columns)."""
-        later, earlier = self.as_later(nodes), self.as_earlier(nodes)
+        later, earlier, width = self.as_later(nodes), self.as_earlier(nodes), self.cues.shape[1]
 
         def score(node: Tensor, other: Tensor, cues: Tensor) -> Tensor:
-            own, query = later.index_select(0, node).chunk(2, dim=1)
-            theirs, key = earlier.index_select(0, other).chunk(2, dim=1)
+            own, query = take(later, node).split_with_sizes((width, width), dim=1)
+            theirs, key = take(earlier, other).split_with_sizes((width, width), dim=1)
             # The cues are a key too: 줄게 asks for the speaker, and 주세요 for the hearer.
             embedded = self._embed(cues)
-            hidden = relu(torch.addcmul(own + theirs + embedded, query, key + embedded))
-            return self.to_score(relu(self.hidden(hidden)))[:, 0].float()
+            hidden = torch.addcmul(own + theirs + embedded, query, key + embedded).relu_()
+            return self.to_score(self.hidden(hidden).relu_()).view(-1).float()
 
         scores = by_block(score, choices.node, choices.other, choices.cues, rows=_BLOCK_PAIRS)
-        table = torch.full((len(nodes), columns), IMPOSSIBLE, device=nodes.device)
-        table[:, :OWN_CHOICES] = self.to_own(nodes)
+        table = pad(self.to_own(nodes).float(), (0, columns - OWN_CHOICES), value=IMPOSSIBLE)
         return table.index_put_((choices.node, choices.column), scores)
 
     def _embed(self, cues: Tensor) -> Tensor:
@@ -83,38 +82,39 @@ class Linker(nn.Module):
         )
         self.dropout = dropout
 
-    def forward(self, nodes: Tensor, choices: Choices) -> list[Tensor]:
-        """Each round's scores, of shape (nodes, choices)."""
-        columns = int(choices.column.max()) + 1 if len(choices.column) else OWN_CHOICES
-        scores = [self.scorers[0](self._drop(nodes), choices, columns)]
-        for scorer, update in zip(self.scorers[1:], self.updates):
+    def forward(self, nodes: Tensor, choices: Choices, columns: int) -> list[Tensor]:
+        """Each round's scores, of shape (nodes, columns)."""
+        first, *later = self.scorers
+        scores = [first(self._drop(nodes), choices, columns)]
+        for scorer, update in zip(later, self.updates):
             probabilities = scores[-1].detach().softmax(dim=1)
-            chances = probabilities[choices.node, choices.column]
-            entities = _follow_links(nodes.float(), choices, chances, probabilities)
+            chances, own = (
+                probabilities[choices.node, choices.column],
+                probabilities[:, :OWN_CHOICES],
+            )
+            entities = _follow_links(nodes.float(), choices, chances, own.sum(dim=1, keepdim=True))
             if not self.training:  # a later round seldom saves a hopeless pair
-                choices = choices.select(torch.nonzero(chances > _LEAST_CHANCE)[:, 0])
-            own = 4 * probabilities[:, :OWN_CHOICES]
-            nodes = by_block(partial(self._updated, update), nodes, entities, own)
+                choices = choices.select((chances > _LEAST_CHANCE).nonzero().view(-1))
+            nodes = by_block(partial(self._updated, update), nodes, entities, 4 * own)
             scores.append(scores[-1] + scorer(self._drop(nodes), choices, columns))
         return scores
 
     def _updated(self, update: nn.Module, nodes: Tensor, entities: Tensor, own: Tensor) -> Tensor:
-        return nodes + relu(update(self._drop(torch.cat([nodes, entities, own], dim=1))))
+        return nodes + update(self._drop(torch.cat([nodes, entities, own], dim=1))).relu_()
 
     def _drop(self, inputs: Tensor) -> Tensor:
         return dropout(inputs, self.dropout, self.training)
 
 
-def _follow_links(
-    nodes: Tensor, choices: Choices, weights: Tensor, probabilities: Tensor
-) -> Tensor:
-    """The expected vector of what lies one to three links back. Each pair has a weight."""
-    likely = torch.nonzero(weights > 0.02)[:, 0]
-    other, weights = choices.other[likely], weights[likely]
-    firsts = torch.searchsorted(choices.node[likely], torch.arange(len(nodes), device=nodes.device))
-    stays = probabilities[:, :OWN_CHOICES].sum(dim=1, keepdim=True)
-    reached, total = nodes, torch.zeros_like(nodes)
-    for _ in range(_HOPS):
-        reached = embedding_bag(other, reached, firsts, mode="sum", per_sample_weights=weights)
-        total += reached.addcmul_(nodes, stays)
-    return total.div_(_HOPS)
+def _follow_links(nodes: Tensor, choices: Choices, weights: Tensor, stays: Tensor) -> Tensor:
+    """The expected vector of what lies one to three links back. Each pair has a weight, and each
+    node one for staying where it is.
+    """
+    likely = (weights > 0.02).nonzero().view(-1)
+    node, other = take(choices.node, likely), take(choices.other, likely)
+    weights, staying = take(weights, likely).unsqueeze(1), nodes * stays
+    total = reached = staying.index_add(0, node, take(nodes, other) * weights)
+    for _ in range(_HOPS - 1):
+        reached = staying.index_add(0, node, take(reached, other) * weights)
+        total = total + reached
+    return total / _HOPS

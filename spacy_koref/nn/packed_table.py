@@ -4,6 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from .sequences import take
+
 # The step, in standard deviations, at which 16 levels fit a normal distribution best.
 _STEP = 0.335
 
@@ -31,10 +33,7 @@ class PackedTable(nn.Module):
         self.steps.copy_(torch.from_numpy(_STEP * 0.6 * (spread / spread.mean()) ** 0.75))
 
     def forward(self, keys: Tensor) -> Tensor:
-        rows = torch.searchsorted(self.keys, keys).clamp_(max=self.keys.shape[0] - 1)
-        packed, is_known = (
-            self.packed.index_select(0, rows),
-            self.keys.index_select(0, rows) == keys,
-        )
-        levels = torch.cat([packed & 15, packed >> 4], dim=1)
-        return (levels - 7.5).mul_(self.steps).mul_(is_known[:, None])
+        rows = torch.searchsorted(self.keys[:-1], keys)
+        packed, is_known = take(self.packed, rows), take(self.keys, rows) == keys
+        levels = torch.cat([packed & 15, packed >> 4], dim=1).float()
+        return (levels - 7.5) * self.steps * is_known.float().unsqueeze(1)

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 
 class _Kept(NamedTuple):
-    stamp: Any
+    stamp: list[Any]
     weights: list[Tensor]  # those that the stamp describes
     ready: list[Any]  # what was made from them
 
@@ -21,23 +21,38 @@ _kept: "WeakKeyDictionary[nn.Module, _Kept]" = WeakKeyDictionary()
 
 
 def prepared_weights(layer: nn.Module, prepare: Callable[..., list[Any]]) -> list[Any]:
-    """`prepare(*weights)`, for a layer with no sublayers. It is redone when a weight changes.
+    """`prepare(*weights)`, for a layer with no sublayers."""
+    weights = _weights_of(layer)
+    if torch.is_grad_enabled() or not weights[0].is_cpu or torch.compiler.is_compiling():
+        return prepare(*weights)
+    is_reduced = torch.is_autocast_enabled("cpu")
+    return kept_weights(layer, prepare, torch.get_autocast_dtype("cpu") if is_reduced else None)
+
+
+def kept_weights(
+    layer: nn.Module, prepare: Callable[..., list[Any]], dtype: torch.dtype | None = None
+) -> list[Any]:
+    """The same, for a prediction on the CPU. It is redone only when a weight changes.
 
     Whatever writes into a weight without torch must call `forget_prepared`.
     """
-    weights = [weight for weight in layer._parameters.values() if weight is not None]
-    if torch.is_grad_enabled() or not weights[0].is_cpu or torch.compiler.is_compiling():
-        return prepare(*weights)
-    dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
-    cast = (weight.detach().to(dtype or weight.dtype) for weight in weights)
-    if weights[0].is_inference():  # it has no version to tell a change by
-        return prepare(*cast)
-    stamp = prepare, dtype, [(weight.data_ptr(), weight._version) for weight in weights]
+    stamp: list[Any] = [prepare, dtype]
+    try:
+        for weight in layer._parameters.values():
+            if weight is not None:
+                stamp += weight.data_ptr(), weight._version
+    except RuntimeError:  # made in inference mode, it has no version to tell a change by
+        stamp.append(object())
     if (kept := _kept.get(layer)) is None or kept.stamp != stamp:
-        ready = prepare(*cast)
         # Holding the weights keeps new ones from being given their addresses.
-        kept = _kept[layer] = _Kept(stamp, [weight.detach() for weight in weights], ready)
+        weights = [weight.detach() for weight in _weights_of(layer)]
+        ready = prepare(*(weight.to(dtype or weight.dtype) for weight in weights))
+        kept = _kept[layer] = _Kept(stamp, weights, ready)
     return kept.ready
+
+
+def _weights_of(layer: nn.Module) -> list[Tensor]:
+    return [weight for weight in layer._parameters.values() if weight is not None]
 
 
 def forget_prepared(module: nn.Module) -> None:

@@ -16,9 +16,8 @@ Rows = TypeVar("Rows", np.ndarray, Tensor)
 
 
 def as_index(array: Index, like: Tensor) -> Tensor:
-    if like.is_cpu and isinstance(array, np.ndarray):
-        return torch.from_numpy(array)
-    return torch.as_tensor(array, device=like.device)
+    index = torch.from_numpy(array) if isinstance(array, np.ndarray) else array
+    return index if like.is_cpu else index.to(like.device)
 
 
 def as_array(table: Tensor) -> np.ndarray:
@@ -113,7 +112,7 @@ def by_block(function: Callable[..., Tensor], *columns: Tensor, rows: int = 2048
     """`function(*columns)`, a few rows at a time. In training, each block would have a gradient as
     large as all that the function reads, so there is one block.
     """
-    if torch.is_grad_enabled() or torch.compiler.is_compiling() or columns[0].shape[0] <= rows:
+    if torch.compiler.is_compiling() or columns[0].shape[0] <= rows or torch.is_grad_enabled():
         return function(*columns)
     blocks = zip(*(column.split(rows) for column in columns))
     return gathered((function(*block) for block in blocks), len(columns[0]))
@@ -127,6 +126,10 @@ def padded_rows(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np
 
 def take(table: Tensor, rows: Index) -> Tensor:
     """`table[rows]`, with a faster gradient than indexing has."""
+    if compiled.is_chosen():  # for a few rows, NumPy is twice as fast
+        return torch.from_numpy(
+            table.numpy()[rows if isinstance(rows, np.ndarray) else rows.numpy()]
+        )
     if rows.ndim == 1:
         return table.index_select(0, as_index(rows, table))
     picked = table.index_select(0, as_index(rows.reshape(-1), table))

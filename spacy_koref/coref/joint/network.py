@@ -130,7 +130,9 @@ class JointNetwork(nn.Module):
     def predict(self, vectors: list[Tensor], inputs: list[Document]) -> list[Resolution]:
         found = self._find_nodes(vectors, inputs)
         pairing = self._pair(found.nodes, vectors)
-        choices = as_array(self.linker(found.vectors, pairing.choices)[-1].softmax(dim=1))
+        choices = as_array(
+            self.linker(found.vectors, pairing.choices, pairing.columns)[-1].softmax(dim=1)
+        )
         links = parts_of(
             choices[pairing.node, pairing.column], [len(p.node) for p in pairing.pairs]
         )
@@ -161,7 +163,7 @@ class JointNetwork(nn.Module):
             reading.loss([gold.marked for gold in golds], rows, graph.edges)
             + _SIDE_WEIGHT * name_loss(graph, golds)
             + _SIDE_WEIGHT * type_loss(graph, golds, self.to_type(nodes).float())
-            + link_loss(graph, pairing, golds, self.linker(nodes, pairing.choices))
+            + link_loss(graph, pairing, golds, self.linker(nodes, pairing.choices, pairing.columns))
         )
 
     def _likelihood(self, reading: Reading) -> np.ndarray:

@@ -31,6 +31,7 @@ class Pairing:
             moved = [(p.node + at, p.other + at, p.cues) for p, at in zip(pairs, offsets)]
             self.node, self.other, cues = map(np.concatenate, zip(*moved))
         self.column = OWN_CHOICES + np.arange(len(self.node)) - self.node.searchsorted(self.node)
+        self.columns = int(self.column.max(initial=OWN_CHOICES - 1)) + 1
         cues = np.concatenate([cues, self._likeness(nodes, meanings)], axis=1)
         # Each Doc's cues become a view of these, so that they are held once.
         parts = parts_of(cues, [len(own.node) for own in pairs])

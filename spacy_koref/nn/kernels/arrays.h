@@ -57,17 +57,3 @@ static int read_lengths(Held *held, PyObject *array, ptrdiff_t rows, Numbers *le
         rows -= lengths->at[read++];
     return require(read == lengths->count && !rows, "lengths that add up to the rows");
 }
-
-/* `packed` is the weights, and then the scales above the bias. */
-static int read_matrix(Held *held, PyObject *packed[2], ptrdiff_t inputs, ptrdiff_t outputs,
-                       Matrix *matrix) {
-    Py_buffer *weights = hold(held, packed[0], "h", 3, PyBUF_C_CONTIGUOUS);
-    Table columns;
-    if (!weights || !read_table(held, packed[1], 0, &columns)) return 0;
-    outputs = in_panels(outputs);
-    *matrix = (Matrix){weights->buf, columns.first, row_of(columns, 1), inputs, outputs};
-    const Py_ssize_t *shape = weights->shape;
-    int fits = inputs > 0 && shape[0] * PANEL == outputs && shape[1] == (inputs + 1) / 2 &&
-               shape[2] == 2 * PANEL && columns.rows == 2 && columns.width == outputs;
-    return require(fits, "inputs and outputs as wide as the layer's");
-}

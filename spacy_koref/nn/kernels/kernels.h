@@ -7,8 +7,6 @@
 /* Each row of inputs or of weights is scaled to this Euclidean length. No entry then overflows
  * 16 bits, and by Cauchy-Schwarz no sum of products overflows 32. */
 #define ROW_LENGTH 32000
-/* A matrix has a multiple of this many outputs, in panels of that width. */
-#define PANEL 32
 /* How many rows are rounded and multiplied at a time. They stay in the processor's cache. */
 #define BLOCK_ROWS 96
 /* How many sequences an LSTM reads side by side. */
@@ -29,7 +27,7 @@ typedef struct {
 } Sequence;
 
 typedef struct {
-    const int16_t *weights; /* (panels, pairs of inputs, PANEL, 2) */
+    const int16_t *weights; /* (panels, pairs of inputs, outputs in a panel, 2) */
     float *scales, *bias;
     ptrdiff_t inputs, outputs;
 } Matrix;
@@ -42,6 +40,8 @@ typedef struct {
 
 /* Those that return a number give 0 if they run out of memory. */
 typedef struct {
+    /* A matrix has a multiple of this many outputs. */
+    int panel;
     /* At most BLOCK_ROWS rows. */
     int (*linear)(const Matrix *matrix, Table inputs, Table outputs);
     /* At most LANES sequences, longest first. */
@@ -56,8 +56,6 @@ typedef struct {
 extern const Kernels avx2_kernels, avx512_kernels;
 
 static inline ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
-
-static inline ptrdiff_t in_panels(ptrdiff_t width) { return (width + PANEL - 1) / PANEL * PANEL; }
 
 static inline float *row_of(Table table, ptrdiff_t row) { return table.first + row * table.stride; }
 

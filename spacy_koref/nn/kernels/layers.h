@@ -55,4 +55,4 @@ static TARGET void viterbi(Table scores, Table moves, int64_t *tags) {
         next = tags[step] = best_before(row_of(scores, step), moves, next, &reached);
 }
 
-const Kernels KERNELS = {linear, lstm, sum_rows, viterbi};
+const Kernels KERNELS = {PANEL, linear, lstm, sum_rows, viterbi};

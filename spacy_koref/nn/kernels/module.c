@@ -3,6 +3,25 @@
 
 static const Kernels *kernels;
 
+static ptrdiff_t in_panels(ptrdiff_t width) {
+    return (width + kernels->panel - 1) / kernels->panel * kernels->panel;
+}
+
+/* `packed` is the weights, and then the scales above the bias. */
+static int read_matrix(Held *held, PyObject *packed[2], ptrdiff_t inputs, ptrdiff_t outputs,
+                       Matrix *matrix) {
+    Py_buffer *weights = hold(held, packed[0], "h", 3, PyBUF_C_CONTIGUOUS);
+    Table columns;
+    if (!weights || !read_table(held, packed[1], 0, &columns)) return 0;
+    outputs = in_panels(outputs);
+    *matrix = (Matrix){weights->buf, columns.first, row_of(columns, 1), inputs, outputs};
+    const Py_ssize_t *shape = weights->shape;
+    int fits = inputs > 0 && shape[0] * kernels->panel == outputs &&
+               shape[1] == (inputs + 1) / 2 && shape[2] == 2 * kernels->panel &&
+               columns.rows == 2 && columns.width == outputs;
+    return require(fits, "inputs and outputs as wide as the layer's");
+}
+
 static int read_both(Held *held, PyObject *arrays[2], Table *inputs, Table *outputs) {
     return read_table(held, arrays[0], 0, inputs) &&
            read_table(held, arrays[1], PyBUF_WRITABLE, outputs) &&
@@ -141,7 +160,8 @@ PyMODINIT_FUNC PyInit__kernels(void) {
     else
         return PyErr_Format(PyExc_ImportError, "The compiled kernels need AVX2.");
     PyObject *module = PyModule_Create(&definition);
-    if (module && (PyModule_AddIntMacro(module, PANEL) || PyModule_AddIntMacro(module, ROW_LENGTH)))
+    if (module && (PyModule_AddIntConstant(module, "PANEL", kernels->panel) ||
+                   PyModule_AddIntMacro(module, ROW_LENGTH)))
         Py_CLEAR(module);
     return module;
 }

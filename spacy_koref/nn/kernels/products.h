@@ -2,7 +2,9 @@
 
 /* A tile's sums, two vectors a row, fill the registers. */
 #define TILE_ROWS 6
-#define TILE_COLUMNS (2 * WIDTH)
+#define PANEL (2 * WIDTH)
+/* For one sentence, the weights come from main memory. */
+#define PAIRS_AHEAD 64
 
 typedef int32_t __attribute__((may_alias)) Pair;
 
@@ -40,11 +42,12 @@ static TARGET void round_row(Rounded *block, int row, const float *inputs, ptrdi
 
 INLINE void multiply_tile(const Matrix *matrix, const Rounded *block, Table added, Table outputs,
                           int first_row, const int rows, ptrdiff_t column) {
-    ptrdiff_t pairs = block->stride / 2, inset = column % PANEL;
-    const Pair *weights = (const Pair *)matrix->weights + (column - inset) * pairs + inset;
+    ptrdiff_t pairs = block->stride / 2;
+    const Pair *weights = (const Pair *)matrix->weights + column * pairs;
     const Pair *values = (const Pair *)block->values + first_row * pairs;
     Ints sums[TILE_ROWS][2] = {0};
     for (ptrdiff_t pair = 0; pair < pairs; pair++, weights += PANEL) {
+        __builtin_prefetch(weights + PAIRS_AHEAD * PANEL);
         Ints left = *(Ints *)weights, right = *(Ints *)(weights + WIDTH);
 #pragma GCC unroll 6
         for (int row = 0; row < rows; row++) {
@@ -70,7 +73,7 @@ INLINE void multiply_tile(const Matrix *matrix, const Rounded *block, Table adde
 /* outputs = added + block × matrix */
 static TARGET void multiply(const Matrix *matrix, const Rounded *block, Table added,
                             Table outputs) {
-    for (ptrdiff_t column = 0; column < outputs.width; column += TILE_COLUMNS)
+    for (ptrdiff_t column = 0; column < outputs.width; column += PANEL)
         for (int row = 0; row < outputs.rows; row += TILE_ROWS)
             switch (least(outputs.rows - row, TILE_ROWS)) {
 #define TILE(count) \

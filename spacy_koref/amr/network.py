@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
+from ..nn.precision import autocast
 from ..nn.sequences import length_buckets, take
 from .graph import Graph
 from .sentence import Sentence
@@ -59,8 +60,8 @@ class GraphParser(nn.Module):
         rows, sentences = _flatten(vectors, inputs)
         graphs: dict[int, Graph | None] = {}
         lengths = np.array([len(sentence) for sentence in sentences])
-        # In 16 bits, rounding that differs with a batch's shape is enough to change a graph.
-        with torch.autocast(rows[0].device.type, enabled=False):
+        # In bfloat16, rounding that differs with a batch's shape is enough to change a graph.
+        with autocast(rows[0].device, to_bfloat16=False):
             for bucket in length_buckets(lengths, budget=_PREDICTION_TOKENS):
                 group = bucket.tolist()
                 found = self._parse_safely([rows[i] for i in group], [sentences[i] for i in group])

@@ -1,7 +1,5 @@
 """A batch of Docs as the mention finder reads it. The mention tagger and the resolver share it."""
 
-from collections import OrderedDict
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,28 +11,17 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from ..annotation import TokenIndex, get_mentions
 from ..korean.reference.places import Places, Role, Survey
 from ..nn.mention_finder import FORM_ROWS, MARK_ROWS, REACH, MentionFinder, Text
-from ..nn.sequences import as_array, as_index, joined, joined_inputs, offsets_of, parts_of, take
+from ..nn.sequences import as_array, as_index, joined_inputs, offsets_of, take
 from ..words import run_lengths
+from . import handover
 
 UNKNOWN = -1
 # Marks the mention tagger that has a finder, and the span group that it writes.
 BY_HEAD = "by_head"
 _WINDOW_WORDS = 600
 _WITHOUT_ANALYSIS = 0.05  # how often training hides the parse and the entities
-_REMEMBERED_TOKENS = 100_000
 _HASH_BITS = 2**31 - 1
 _IMPOSSIBLE = -1e4
-
-
-class _Read(NamedTuple):
-    tokens: Tensor
-    edge_keys: Tensor
-    places: Tensor
-    scores: Tensor
-
-
-# What the tagger has read, until the resolver, whose finder has the same weights, takes it.
-_remembered: OrderedDict[int, _Read] = OrderedDict()
 
 
 class Marked(NamedTuple):
@@ -93,27 +80,45 @@ class Reading:
     ) -> None:
         self.finder = finder
         self._lengths = np.array([len(survey.forms) for survey in surveys])
-        self.counts = np.array([len(survey.places.end) for survey in surveys])
-        self.token_offsets, self.place_offsets = offsets_of(self._lengths), offsets_of(self.counts)
-        self.doc_of = np.arange(len(surveys)).repeat(self.counts)
+        counts = np.array([len(survey.places.end) for survey in surveys])
+        self.token_offsets, self.place_offsets = offsets_of(self._lengths), offsets_of(counts)
+        self.doc_of = np.arange(len(surveys)).repeat(counts)
         self.shift = self.token_offsets[self.doc_of]
         table = np.concatenate([survey.places for survey in surveys], axis=1)
         table[1:] += self.shift
         self.places = Places(*table)
-        keys = [] if torch.is_grad_enabled() else _keys(finder, vectors, surveys)
-        read = (None if remember else _recall(keys)) or self._read(vectors, surveys)
+        keys = [] if torch.is_grad_enabled() else handover.keys_of(finder, vectors, surveys)
+        states = None if remember else handover.take(keys)
+        states = states or finder.read(self._as_text(vectors, surveys))
         if remember:
-            _remember(keys, read, self._lengths, self.counts)
-        self.tokens, self._edge_keys, self.vectors, self.scores = read
+            handover.leave(keys, states, surveys)
+        self.tokens, self._edge_keys, self.vectors, self.scores = states
 
-    def _read(self, vectors: list[Tensor], surveys: list[Survey]) -> _Read:
-        text = _as_text(vectors, surveys, is_train=self.finder.training)
-        states, places = self.finder.read(text), self.places
+    def _as_text(self, vectors: list[Tensor], surveys: list[Survey]) -> Text:
+        is_train, places = self.finder.training, self.places
+        shown = [not is_train or torch.rand(()).item() >= _WITHOUT_ANALYSIS for _ in surveys]
+        marks = np.concatenate(
+            [np.concatenate([s.marks, s.analysis * own], 1) for s, own in zip(surveys, shown)]
+        )
+        forms = np.concatenate([survey.forms for survey in surveys])
+        salts = 211 * np.arange(marks.shape[1])  # so that a number means one thing in each column
+        word_counts = np.array([len(survey.words) for survey in surveys])
+        word_offsets, opens_doc = offsets_of(word_counts), np.zeros(word_counts.sum(), dtype=bool)
+        opens_doc[word_offsets] = True
+        word_of = np.concatenate([s.word_of + at for s, at in zip(surveys, word_offsets)])
         last, doc_ends = places.end - 1, self.shift + self._lengths[self.doc_of]
         other = np.where(places.is_mention, np.minimum(places.end, doc_ends - 1), places.earliest)
-        columns = places.role, np.array([last, other]).T, as_array(text.word_of)[last]
-        found = self.finder.read_places(states, *(as_index(c, states.tokens) for c in columns))
-        return _Read(states.tokens, states.keys, *found)
+        arrays = [
+            (forms.view(np.int64) & _HASH_BITS) % FORM_ROWS,
+            ((marks.view(np.int64) & _HASH_BITS) + salts) % MARK_ROWS,
+            np.concatenate([s.words + at for s, at in zip(surveys, self.token_offsets)]),
+            word_of,
+            run_lengths(opens_doc, at_most=_WINDOW_WORDS),
+            places.role,
+            np.array([last, other]).T,
+            word_of[last],
+        ]
+        return Text(joined_inputs(vectors), *(as_index(array, vectors[0]) for array in arrays))
 
     def index(self, array: np.ndarray) -> Tensor:
         return as_index(array, self.tokens)
@@ -156,49 +161,3 @@ def exact_places(extents: list[tuple[int, int]]) -> Places:
     """Places for mentions whose edges are given."""
     starts, ends = np.array(extents, dtype=np.int64).reshape(-1, 2).T
     return Places.of(Role.MENTION, starts, starts, ends)
-
-
-def _keys(finder: MentionFinder, vectors: list[Tensor], surveys: list[Survey]) -> list[int]:
-    # Any update moves these weights, so they tell one finder from another.
-    which = vectors[0].device, as_array(finder.to_word.bias).tobytes()
-    return [
-        hash((which, as_array(own)[:, 0].tobytes(), seen.stamp, np.array(seen.places).tobytes()))
-        for own, seen in zip(vectors, surveys)
-    ]
-
-
-def _remember(keys: list[int], read: _Read, tokens: np.ndarray, places: np.ndarray) -> None:
-    tables = map(parts_of, read, (tokens, tokens, places, places))
-    _remembered.update(zip(keys, map(_Read, *tables)))
-    size = sum(each.tokens.shape[0] for each in list(_remembered.values()))
-    with suppress(KeyError):  # another thread took the rest
-        while size > _REMEMBERED_TOKENS:
-            size -= len(_remembered.popitem(last=False)[1].tokens)
-
-
-def _recall(keys: list[int]) -> _Read | None:
-    parts = [part for key in keys if (part := _remembered.pop(key, None))]
-    if not keys or len(parts) < len(keys):
-        return None
-    return _Read(*(joined([*column]) for column in zip(*parts)))
-
-
-def _as_text(vectors: list[Tensor], surveys: list[Survey], *, is_train: bool) -> Text:
-    token_offsets = offsets_of(np.array([len(survey.forms) for survey in surveys]))
-    word_counts = np.array([len(survey.words) for survey in surveys])
-    is_shown = [not is_train or torch.rand(()).item() >= _WITHOUT_ANALYSIS for _ in surveys]
-    marks = np.concatenate(
-        [np.concatenate([s.marks, s.analysis * shown], 1) for s, shown in zip(surveys, is_shown)]
-    )
-    forms = np.concatenate([survey.forms for survey in surveys])
-    salts = 211 * np.arange(marks.shape[1])  # so that a small number means one thing in each column
-    opens = np.zeros(word_counts.sum(), dtype=bool)
-    opens[offsets_of(word_counts)] = True
-    arrays = [
-        (forms.view(np.int64) & _HASH_BITS) % FORM_ROWS,
-        ((marks.view(np.int64) & _HASH_BITS) + salts) % MARK_ROWS,
-        np.concatenate([s.words + offset for s, offset in zip(surveys, token_offsets)]),
-        np.concatenate([s.word_of + offset for s, offset in zip(surveys, offsets_of(word_counts))]),
-        run_lengths(opens, at_most=_WINDOW_WORDS),
-    ]
-    return Text(joined_inputs(vectors), *(as_index(array, vectors[0]) for array in arrays))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad
+from torch.nn.functional import embedding_bag, pad
 
 from .linear import Linear
 from .sequences import bag_sums, by_block, dropout, take
@@ -111,10 +111,11 @@ def _follow_links(nodes: Tensor, choices: Choices, weights: Tensor, stays: Tenso
     node one for staying where it is.
     """
     likely = (weights > 0.02).nonzero().view(-1)
-    node, other = take(choices.node, likely), take(choices.other, likely)
-    weights, staying = take(weights, likely).unsqueeze(1), nodes * stays
-    total = reached = staying.index_add(0, node, take(nodes, other) * weights)
-    for _ in range(_HOPS - 1):
-        reached = staying.index_add(0, node, take(reached, other) * weights)
-        total = total + reached
-    return total / _HOPS
+    other, weights = take(choices.other, likely), take(weights, likely)
+    rows = torch.arange(nodes.shape[0], device=nodes.device)
+    firsts = torch.searchsorted(take(choices.node, likely), rows)
+    reached, total = nodes, torch.zeros_like(nodes)
+    for _ in range(_HOPS):
+        reached = embedding_bag(other, reached, firsts, mode="sum", per_sample_weights=weights)
+        total += reached.addcmul_(nodes, stays)
+    return total.div_(_HOPS)

@@ -1,6 +1,6 @@
 """The layers that read a whole document, and find its mentions by their last tokens."""
 
-from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -8,14 +8,14 @@ from torch import Tensor, nn
 
 from .linear import Linear
 from .recurrent import BiRNN
-from .sequences import as_array, bag_sums, blocks_of, by_block, dropout, gathered_tables, take
+from .sequences import as_array, bag_sums, blocks_of, by_block, dropout, take
 
 REACH = 20  # the most tokens in a mention
 FORM_ROWS, MARK_ROWS = 16381, 2003
 _HASHED_WIDTH = 32
 _EDGE_WIDTH = 48
 _ROLES = 5
-_BLOCK_WORDS, _BLOCK_MENTIONS = 4800, 512
+_BLOCK_WORDS, _BLOCK_MENTIONS = 3600, 512
 
 
 class Text(NamedTuple):
@@ -27,23 +27,16 @@ class Text(NamedTuple):
     words: Tensor  # (words, 2): the first and the last token
     word_of: Tensor  # (tokens,)
     windows: Tensor  # how many words each pass of the BiLSTM reads
-
-    def blocks(self) -> Iterator["Text"]:
-        """Runs of whole windows, so that memory does not grow with a document's length."""
-        for windows, words in blocks_of(as_array(self.windows), _BLOCK_WORDS):
-            edges = self.word_of.new_tensor([words.start, words.stop])
-            first, stop = torch.searchsorted(self.word_of, edges).tolist()
-            vectors, forms, marks, word_of = (
-                each[first:stop] for each in (self.vectors, self.forms, self.marks, self.word_of)
-            )
-            own = self.words[words] - first, word_of - words.start, self.windows[windows]
-            yield Text(vectors, forms, marks, *own)
+    roles: Tensor  # (places,)
+    place_tokens: Tensor  # (places, 2): the last token, and one other
+    place_words: Tensor  # (places,): the last word
 
 
 class States(NamedTuple):
     tokens: Tensor  # (tokens, token_width)
-    words: Tensor  # (words, width)
-    keys: Tensor  # (tokens, width): as the first token of a mention
+    keys: Tensor  # (tokens, width): each as the first of a mention
+    places: Tensor  # (places, place_width)
+    scores: Tensor  # (places, scopes + 1)
 
 
 class MentionFinder(nn.Module):
@@ -77,22 +70,33 @@ class MentionFinder(nn.Module):
         self.to_edges = Linear(_EDGE_WIDTH, scopes + 1)
         self.token_width, self.dropout = token_width, dropout
 
-    def read(self, text: Text) -> States:
-        """`forward`, a block at a time."""
-        tokens, words = text.vectors.shape[0], text.words.shape[0]
-        if words <= _BLOCK_WORDS:
-            return self(text)
-        return States(*gathered_tables(map(self, text.blocks()), (tokens, words, tokens)))
-
     def forward(self, text: Text) -> States:
         tokens = by_block(self._read_tokens, text.vectors, text.forms, text.marks)
-        sums = tokens.new_zeros(text.words.shape[0], self.token_width)
-        sums = sums.index_add_(0, text.word_of, tokens) / 2
-        edges = take(tokens, text.words).flatten(1)
-        inputs = self.to_word(torch.cat([edges, sums], dim=1))
-        words = torch.add(self.context(inputs, text.windows), inputs, alpha=1 / 4)
-        keys = self.edge_token(tokens) + take(self.edge_word(words), text.word_of)
-        return States(tokens, words, keys)
+        words, keys = self._read_words(tokens, text.words, text.word_of, text.windows)
+        read = partial(self._read_places, tokens, words)
+        places = by_block(read, text.roles, text.place_tokens, text.place_words)
+        return States(tokens, keys, places, self.to_scores(places).float())
+
+    def read(self, text: Text) -> States:
+        """`forward`, but the words of a long text are held a few windows at a time."""
+        if text.words.shape[0] <= _BLOCK_WORDS:
+            return self(text)
+        tokens = by_block(self._read_tokens, text.vectors, text.forms, text.marks)
+        keys = tokens.new_empty(len(tokens), _EDGE_WIDTH)
+        places = tokens.new_empty(len(text.roles), self.place_width)
+        for windows, own in blocks_of(as_array(text.windows), _BLOCK_WORDS):
+            edges = text.word_of.new_tensor([own.start, own.stop])
+            first, stop = torch.searchsorted(text.word_of, edges).tolist()
+            layout = (
+                text.words[own] - first,
+                text.word_of[first:stop] - own.start,
+                text.windows[windows],
+            )
+            words, keys[first:stop] = self._read_words(tokens[first:stop], *layout)
+            rows = (text.place_words >= own.start) & (text.place_words < own.stop)
+            columns = text.roles[rows], text.place_tokens[rows], text.place_words[rows] - own.start
+            places[rows] = by_block(partial(self._read_places, tokens, words), *columns).to(places)
+        return States(tokens, keys, places, self.to_scores(places).float())
 
     def _read_tokens(self, vectors: Tensor, forms: Tensor, marks: Tensor) -> Tensor:
         forms = take(self.forms.weight, forms)
@@ -101,18 +105,21 @@ class MentionFinder(nn.Module):
         parts = [self._drop(vectors), forms, bag_sums(self.marks.weight, marks)]
         return self.token_norm(self.to_token(torch.cat(parts, dim=1)))
 
-    def read_places(
-        self, states: States, roles: Tensor, tokens: Tensor, words: Tensor
+    def _read_words(
+        self, tokens: Tensor, edges: Tensor, word_of: Tensor, windows: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Each place's vector and scores, from its last token and one other, and its last word."""
+        """The words in context, and the tokens' keys."""
+        sums = tokens.new_zeros(edges.shape[0], self.token_width).index_add_(0, word_of, tokens)
+        inputs = self.to_word(torch.cat([take(tokens, edges).flatten(1), sums / 2], dim=1))
+        words = torch.add(self.context(inputs, windows), inputs, alpha=1 / 4)
+        return words, self.edge_token(tokens) + take(self.edge_word(words), word_of)
 
-        def read(roles: Tensor, tokens: Tensor, words: Tensor) -> Tensor:
-            parts = [take(states.tokens, tokens).flatten(1), take(states.words, words)]
-            hidden = self.to_place(self._drop(torch.cat(parts, dim=1)))
-            return hidden.add_(take(self.roles.weight, roles)).relu_()
-
-        places = by_block(read, roles, tokens, words)
-        return places, self.to_scores(places).float()
+    def _read_places(
+        self, tokens: Tensor, words: Tensor, roles: Tensor, own_tokens: Tensor, own_word: Tensor
+    ) -> Tensor:
+        parts = [take(tokens, own_tokens).flatten(1), take(words, own_word)]
+        hidden = self.to_place(self._drop(torch.cat(parts, dim=1)))
+        return hidden.add_(take(self.roles.weight, roles)).relu_()
 
     def read_edges(self, keys: Tensor, places: Tensor, windows: Tensor) -> Tensor:
         """(mentions, REACH, scopes + 1), for each mention's last REACH tokens, going backwards:

@@ -1,6 +1,6 @@
 """Sequences laid end to end in one tensor, and their padded form."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, chain, pairwise
 from typing import TypeVar
 
@@ -91,21 +91,14 @@ def blocks_of(lengths: np.ndarray, rows: int = 4096) -> Iterator[tuple[slice, sl
 
 def gathered(parts: Iterator[Tensor], rows: int) -> Tensor:
     """The parts end to end, with no more than one of them in memory beside the whole."""
-    return gathered_tables(zip(parts), [rows])[0]
-
-
-def gathered_tables(blocks: Iterator[Sequence[Tensor]], rows: Sequence[int]) -> list[Tensor]:
-    """`gathered`, for blocks that each have a part of several tables."""
-    first = next(blocks)
-    if [part.shape[0] for part in first] == list(rows):
-        return list(first)
-    tables = [part.new_empty(count, *part.shape[1:]) for part, count in zip(first, rows)]
-    filled = [0] * len(tables)
-    for block in chain([first], blocks):
-        for number, part in enumerate(block):
-            tables[number][filled[number] : filled[number] + len(part)] = part
-            filled[number] += len(part)
-    return tables
+    first = next(parts)
+    if first.shape[0] == rows:
+        return first
+    table, filled = first.new_empty(rows, *first.shape[1:]), 0
+    for part in chain([first], parts):
+        table[filled : filled + len(part)] = part
+        filled += len(part)
+    return table
 
 
 def by_block(function: Callable[..., Tensor], *columns: Tensor, rows: int = 2048) -> Tensor:

@@ -30,6 +30,7 @@ def join(stages: Path, amr: Path) -> Language:
     config = trained.config.interpolate()
     components = dict(config["components"])
     components["amr"] = apart.config.interpolate()["components"]["amr"]
+    components["amr"]["model"]["precision"] = "auto"  # float32 is for training
     add_tagger(components)
     settings = {"nlp": {**config["nlp"], "pipeline": PIPELINE}, "components": components}
     nlp = spacy.util.load_model_from_config(settings, auto_fill=True)

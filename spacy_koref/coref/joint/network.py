@@ -4,7 +4,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 from spacy.util import registry
 from torch import Tensor, nn
 
@@ -145,8 +144,8 @@ class JointNetwork(nn.Module):
         is_required = np.concatenate([each.is_required for each in inputs])
         rows = (is_required | (self._likelihood(reading) > _LEAST_LIKELY)).nonzero()[0]
         graph = self._graph(reading, inputs, rows)
-        is_mention = graph.by_node(expit(as_array(reading.scores)[rows, :-1].max(axis=1)))
-        names = graph.by_node(expit(as_array(graph.edges.names)))
+        is_mention = graph.by_node(_chances(as_array(reading.scores)[rows, :-1].max(axis=1)))
+        names = graph.by_node(_chances(as_array(graph.edges.names)))
         return _Found(graph.nodes, graph.node_vectors(self), is_mention, names)
 
     def loss(self, vectors: list[Tensor], inputs: list[Document], golds: list[Gold]) -> Tensor:
@@ -167,7 +166,7 @@ class JointNetwork(nn.Module):
         )
 
     def _likelihood(self, reading: Reading) -> np.ndarray:
-        scores = expit(as_array(reading.scores))
+        scores = _chances(as_array(reading.scores))
         main = scores[:, :-1].max(axis=1) if self.main_scope is None else scores[:, self.main_scope]
         return np.where(reading.places.is_mention, main, scores[:, -1])
 
@@ -176,3 +175,7 @@ class JointNetwork(nn.Module):
 
     def _pair(self, nodes: list[Nodes], vectors: list[Tensor]) -> Pairing:
         return Pairing(nodes, [each[:, -self.meaning_width :].detach() for each in vectors])
+
+
+def _chances(scores: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -scores))

@@ -62,7 +62,7 @@ def build_morpheme_encoder(
 class Tokens(NamedTuple):
     """`TokenFeatures` as rows of the encoder's tables."""
 
-    vector_keys: Tensor
+    pretrained: Tensor
     forms: Tensor
     syllables: Tensor
     grammar: Tensor
@@ -102,7 +102,7 @@ class MorphemeEncoder(nn.Module):
     def number(self, features: TokenFeatures) -> Tokens:
         rows, syllables = self.forms.num_embeddings, features.syllables
         arrays = (
-            features.vector_keys.copy(),
+            self.pretrained.find(features.vector_keys),
             features.forms % rows,
             (syllables % (rows - 1) + 1) * (syllables > 0),
             features.grammar % _GRAMMAR_ROWS,
@@ -115,7 +115,7 @@ class MorphemeEncoder(nn.Module):
 
     def forward(self, tokens: Tokens) -> Tensor:
         """One row for each token: (tokens, width + passed_width)."""
-        pretrained = self.pretrained(tokens.vector_keys)
+        pretrained = self.pretrained(tokens.pretrained)
         parts = [
             self._drop_rows(pretrained, self.word_dropout / 4),
             self._drop_rows(bag_sums(self.forms.weight, tokens.forms), self.word_dropout),

@@ -14,7 +14,6 @@ from ..nn.crf import CRF
 from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import (
-    Index,
     as_array,
     as_index,
     blocks_of,
@@ -85,7 +84,7 @@ class LSTMCRF(nn.Module):
         self.crf = CRF(allowed_transitions(labels)) if crf else None
         self.dropout = dropout
 
-    def forward(self, vectors: Tensor, lengths: Index) -> Tensor:
+    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         states = dropout(self.context(vectors, lengths), self.dropout, self.training)
         return self.output(self.hidden(states).tanh()).float()
 
@@ -94,7 +93,8 @@ class LSTMCRF(nn.Module):
     ) -> list[Tensor]:
         """Each scorer's (tokens, tags)."""
         table = joined_inputs(vectors)
-        scores = joined([self(table[rows], lengths[own]) for own, rows in blocks_of(lengths)])
+        blocks = ((table[rows], torch.from_numpy(lengths[own])) for own, rows in blocks_of(lengths))
+        scores = joined([self(*block) for block in blocks])
         return [scores] if self.patterns is None else [scores, self.patterns.score(docs)]
 
     def loss(self, vectors: list[Tensor], docs: list[Doc], targets: list[np.ndarray]) -> Tensor:

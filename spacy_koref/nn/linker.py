@@ -110,10 +110,11 @@ def _follow_links(nodes: Tensor, choices: Choices, weights: Tensor, stays: Tenso
     """The expected vector of what lies one to three links back. Each pair has a weight, and each
     node one for staying where it is.
     """
-    likely = (weights > 0.02).nonzero().view(-1)
+    is_likely = weights > 0.02
+    likely = is_likely.nonzero().view(-1)
     other, weights = take(choices.other, likely), take(weights, likely)
-    rows = torch.arange(nodes.shape[0], device=nodes.device)
-    firsts = torch.searchsorted(take(choices.node, likely), rows)
+    counts = other.new_zeros(nodes.shape[0]).index_add_(0, choices.node, is_likely.long())
+    firsts = counts.cumsum(0) - counts
     reached, total = nodes, torch.zeros_like(nodes)
     for _ in range(_HOPS):
         reached = embedding_bag(other, reached, firsts, mode="sum", per_sample_weights=weights)

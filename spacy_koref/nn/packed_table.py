@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .sequences import take
+from .sequences import as_array, take
 
 # The step, in standard deviations, at which 16 levels fit a normal distribution best.
 _STEP = 0.335
@@ -32,8 +32,13 @@ class PackedTable(nn.Module):
         self.packed.copy_(torch.from_numpy(low | high << 4))
         self.steps.copy_(torch.from_numpy(_STEP * 0.6 * (spread / spread.mean()) ** 0.75))
 
-    def forward(self, keys: Tensor) -> Tensor:
-        rows = torch.searchsorted(self.keys[:-1], keys)
-        packed, is_known = take(self.packed, rows), take(self.keys, rows) == keys
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        """Each key's row, or -1."""
+        known = as_array(self.keys)
+        rows = known[:-1].searchsorted(keys)
+        return np.where(known[rows] == keys, rows, -1)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        packed = take(self.packed, rows.relu())
         levels = torch.cat([packed & 15, packed >> 4], dim=1).float()
-        return (levels - 7.5) * self.steps * is_known.float().unsqueeze(1)
+        return (levels - 7.5) * self.steps * (rows > -1).unsqueeze(1)

@@ -101,7 +101,10 @@ def _fill_lanes(lengths: np.ndarray) -> _Lanes:
 def _one_lane(lengths: Tensor, total: int) -> _Lanes:
     """In tensors alone, and with no shape that depends on their values, so it can be exported."""
     inputs = torch.arange(total, device=lengths.device)
-    places = inputs + torch.searchsorted(lengths.cumsum(0), inputs, right=True)
+    is_first = inputs.new_zeros(total).index_put(
+        (lengths.cumsum(0) - lengths,), torch.ones_like(lengths)
+    )
+    places = inputs + is_first.cumsum(0)
     rows = inputs.new_full((total + lengths.shape[0],), total).index_put((places,), inputs)
     return _Lanes(rows[:, None], places)
 

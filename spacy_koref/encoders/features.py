@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from struct import Struct
 from zlib import crc32
 
@@ -101,19 +102,23 @@ def _describe(text: str, lemma: str, tag: str) -> bytes:
     tags = tag.split("+")
     morphemes = lemma.split("+") if len(tags) > 1 else [lemma or text]
     ending = morphemes[-1] if len(tags) > 1 else ""
-    shape = f"{text[0].isupper()}{text.isupper()}{text.isascii()}{min(len(text), 7)}"
+    shape = text[0].isupper(), text.isupper(), text.isascii(), min(len(text), 7)
     form = f"{text}/{tags[0]}".encode()
     kept = text if len(text) <= _SYLLABLES else text[: _SYLLABLES // 2] + text[-_SYLLABLES // 2 :]
     return _DESCRIPTION.pack(
         vector_key(morphemes[0], tags[0]),
         crc32(form),
         crc32(form[::-1]),
-        *[
-            crc32(f"{n}{part}".encode())
-            for n, part in enumerate((tag, tags[0], tags[-1], ending, shape))
-        ],
+        *_grammar(tag, ending, shape),
         *_syllable_features(kept),
     )
+
+
+@lru_cache(maxsize=4096)
+def _grammar(tag: str, ending: str, shape: tuple[int, ...]) -> list[int]:
+    tags = tag.split("+")
+    parts = tag, tags[0], tags[-1], ending, "".join(map(str, shape))
+    return [crc32(f"{n}{part}".encode()) for n, part in enumerate(parts)]
 
 
 def _syllable_features(text: str) -> list[int]:

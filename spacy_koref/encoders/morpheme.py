@@ -63,6 +63,7 @@ class Tokens(NamedTuple):
     """`TokenFeatures` as rows of the encoder's tables."""
 
     pretrained: Tensor
+    is_pretrained: Tensor
     forms: Tensor
     syllables: Tensor
     grammar: Tensor
@@ -102,7 +103,7 @@ class MorphemeEncoder(nn.Module):
     def number(self, features: TokenFeatures) -> Tokens:
         rows, syllables = self.forms.num_embeddings, features.syllables
         arrays = (
-            self.pretrained.find(features.vector_keys),
+            *self.pretrained.find(features.vector_keys),
             features.forms % rows,
             (syllables % (rows - 1) + 1) * (syllables > 0),
             features.grammar % _GRAMMAR_ROWS,
@@ -115,7 +116,7 @@ class MorphemeEncoder(nn.Module):
 
     def forward(self, tokens: Tokens) -> Tensor:
         """One row for each token: (tokens, width + passed_width)."""
-        pretrained = self.pretrained(tokens.pretrained)
+        pretrained = self.pretrained(tokens.pretrained, tokens.is_pretrained)
         parts = [
             self._drop_rows(pretrained, self.word_dropout / 4),
             self._drop_rows(bag_sums(self.forms.weight, tokens.forms), self.word_dropout),

@@ -32,13 +32,13 @@ class PackedTable(nn.Module):
         self.packed.copy_(torch.from_numpy(low | high << 4))
         self.steps.copy_(torch.from_numpy(_STEP * 0.6 * (spread / spread.mean()) ** 0.75))
 
-    def find(self, keys: np.ndarray) -> np.ndarray:
-        """Each key's row, or -1."""
+    def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The arguments of `forward`."""
         known = as_array(self.keys)
         rows = known[:-1].searchsorted(keys)
-        return np.where(known[rows] == keys, rows, -1)
+        return rows, (known[rows] == keys)[:, None].astype(np.float32)
 
-    def forward(self, rows: Tensor) -> Tensor:
-        packed = take(self.packed, rows.relu())
+    def forward(self, rows: Tensor, is_known: Tensor) -> Tensor:
+        packed = take(self.packed, rows)
         levels = torch.cat([packed & 15, packed >> 4], dim=1).float()
-        return (levels - 7.5) * self.steps * (rows > -1).unsqueeze(1)
+        return (levels - 7.5) * self.steps * is_known

@@ -134,13 +134,15 @@ def length_buckets(
 ) -> Iterator[np.ndarray]:
     """Group sequences of like length: at most `budget` padded steps, `slack` of them waste."""
     order = (-lengths).argsort(kind="stable")
-    while len(order):
+    while len(order) > 1:
         longest = lengths[order[0]]
         candidates = order[: max(1, budget // longest)]
         waste = (longest - lengths[candidates]).cumsum()
         count = int(waste.searchsorted(slack, side="right"))
         yield order[:count]
         order = order[count:]
+    if len(order):
+        yield order
 
 
 def dropout(inputs: Tensor, rate: float, training: bool) -> Tensor:

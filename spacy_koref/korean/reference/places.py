@@ -74,6 +74,9 @@ class Places(NamedTuple):
         return _IS_MENTION[self.role]
 
 
+_NO_PLACES = Places(*np.zeros((len(Places._fields), 0), dtype=np.int64))
+
+
 @dataclass(frozen=True)
 class Survey:
     """All that the mention finder reads of a Doc, beside its vectors."""
@@ -130,7 +133,8 @@ def survey(doc: Doc, *, keep: bool = False) -> Survey | None:
 
 
 def _survey(doc: Doc, stamp: int) -> Survey | None:
-    extents = word_extents(doc)
+    opens_sentence, blank = sentence_starts(doc), is_blank(doc)
+    extents = word_extents(doc, starts=opens_sentence)
     if not len(extents):
         return None
     strings, positions = doc.vocab.strings, np.arange(len(doc))
@@ -139,7 +143,6 @@ def _survey(doc: Doc, stamp: int) -> Survey | None:
     table = np.frombuffer(b"".join(map(flags.__getitem__, tag_ids.tolist())), dtype=bool)
     tags = _Tags(*table.reshape(len(doc), -1).T)
     word_of = np.maximum(extents[:, 0].searchsorted(positions, side="right") - 1, 0)
-    opens_sentence, blank = sentence_starts(doc), is_blank(doc)
     sentence_start = np.maximum.accumulate(positions * opens_sentence)
     last_letter = np.maximum.accumulate(positions * ~tags.is_symbol)
     word_last = np.maximum(last_letter[extents[:, 1] - 1], extents[:, 0])
@@ -216,8 +219,10 @@ def _quotations(doc: Doc, is_speech: np.ndarray) -> tuple[Places, np.ndarray, np
     """Their places, the kind of quotation that each token is in, and `Survey.quotation_of`."""
     kinds, quotation_of = np.zeros(len(doc), dtype=np.int64), np.full(len(doc), NO_QUOTATION)
     extents: dict[int, int] = {}
+    if not (found := find_quoted(text_of(doc))):
+        return _NO_PLACES, kinds, quotation_of
     index = TokenIndex(doc)
-    for quoted in find_quoted(text_of(doc)):
+    for quoted in found:
         if (extent := index.covering(quoted.start, quoted.end)) and extent[0] not in extents:
             inside, extents[extent[0]] = slice(*extent), extent[1]
             kinds[inside] = 1 + quoted.is_double + 2 * (kinds[inside] > 0)

@@ -34,13 +34,18 @@ _FEATURE_OF = {
     for tag in tags.split()
     for form in words(forms)
 }
+_OPEN_TAGS = frozenset({"NNG", "NNP", "SL", "SH"})  # most new words, and none has a feature
 _POLITE_ENDINGS = ("요", "죠", "니다", "습니까", "ᆸ니까", "시오", "ᆸ시다", "읍시다")
 _HONORIFIC_ENDINGS = ("세요", "셔요", "십시오")
 
 
-@lru_cache(maxsize=65536)
 def features(tag: str, lemma: str) -> str:
     """As spaCy writes them: `Polite=Elev|Tense=Past` for 셨."""
+    return "" if tag in _OPEN_TAGS else _features(tag, lemma)
+
+
+@lru_cache(maxsize=65536)
+def _features(tag: str, lemma: str) -> str:
     found = {
         feature for pair in zip(tag.split("+"), lemma.split("+")) for feature in _features_of(*pair)
     }

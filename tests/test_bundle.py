@@ -10,7 +10,7 @@ from spacy.matcher import DependencyMatcher
 from spacy.tokens import DocBin
 
 from spacy_koref.coref.features.korean import node_pairs
-from spacy_koref.nn import mention_finder, sequences
+from spacy_koref.nn import compiled, mention_finder, sequences
 from spacy_koref.parser import network
 
 TEXT = "김민준은 부산에서 태어났다. 그는 의사다."
@@ -75,10 +75,20 @@ def test_processes_and_threads(bundle):
         assert [annotation(doc) for doc in threads.map(bundle, texts)] == expected
 
 
-def test_a_long_doc_is_read_in_blocks_that_change_nothing(monkeypatch):
+def test_the_answers_are_the_same_without_the_compiled_kernels(bundle, monkeypatch):
+    text = TEXT + " 박서연 교수는 “저는 바쁩니다”라고 말했다. 곧 서울로 돌아갔다."
+    expected = bundle(text)
+    monkeypatch.setattr(compiled, "_kernels", None)
+    doc = bundle(text)
+    assert annotation(doc) == annotation(expected)
+    assert [each._.amr for each in doc.sents] == [each._.amr for each in expected.sents]
+
+
+@pytest.mark.parametrize("precision", ["auto", "float32"])
+def test_a_long_doc_is_read_in_blocks_that_change_nothing(precision, monkeypatch):
     names = ("tok2vec", "parser", "ner", "mentions", "coref")
-    exact = {f"components.{name}.model.precision": "float32" for name in names}
-    nlp = spacy.load("spacy_koref", exclude=["amr"], config=exact)
+    settings = {f"components.{name}.model.precision": precision for name in names}
+    nlp = spacy.load("spacy_koref", exclude=["amr"], config=settings)
     text = "\n".join([TEXT, "박서연 교수는 “저는 바쁩니다”라고 말했다. 곧 서울로 돌아갔다."] * 60)
     whole = nlp(text)
     monkeypatch.setattr(sequences.blocks_of, "__defaults__", (200,))

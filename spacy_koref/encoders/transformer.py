@@ -161,9 +161,11 @@ class TransformerShim(TorchShim):
         super().__init__(factory, precision)
         self.name, self.learn_rate_scale, self.save_base = name, learn_rate_scale, save_base
 
-    def _gains_from_kernels(self, device: str) -> bool:
-        """bfloat16 also speeds up attention, and halves the states."""
-        return super()._gains_from_kernels(device) and not self._gains_from_bfloat16(device)
+    def _gains_from_kernels(self, device: str, is_train: bool) -> bool:
+        """The frozen layers use them in training too, so that what is cached has one precision.
+        bfloat16 comes first, since it also speeds up attention.
+        """
+        return super()._gains_from_kernels(device, False) and not self._gains_from_bfloat16(device)
 
     def _gains_from_bfloat16(self, device: str) -> bool:
         if device == "cuda":

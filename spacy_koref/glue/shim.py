@@ -73,15 +73,15 @@ class TorchShim(Shim):
         if module.training != is_train:
             module.train(is_train)
         is_auto = self.precision == "auto"
-        is_compiled = is_auto and not is_train and self._gains_from_kernels(device)
+        is_compiled = is_auto and self._gains_from_kernels(device, is_train)
         automatic = is_auto and not is_compiled and self._gains_from_bfloat16(device)
         reduced = automatic or (self.precision == "bfloat16" and not _lacks_bfloat16(device))
         mode = torch.enable_grad() if is_train else torch.inference_mode()
         with mode, autocast(self.device, to_bfloat16=reduced), compiled.chosen(is_compiled):
             yield module
 
-    def _gains_from_kernels(self, device: str) -> bool:
-        return device == "cpu" and compiled.is_available()
+    def _gains_from_kernels(self, device: str, is_train: bool) -> bool:
+        return not is_train and device == "cpu" and compiled.is_available()
 
     def _gains_from_bfloat16(self, device: str) -> bool:
         return device == "cpu" and _has_fast_bfloat16()

@@ -22,7 +22,10 @@ except ImportError:  # not compiled, or not for this processor
     _kernels = None
 
 _is_chosen = ContextVar("predicts_by_kernels", default=False)
-is_chosen = _is_chosen.get
+
+
+def is_chosen() -> bool:
+    return _is_chosen.get() and not torch.is_grad_enabled()
 
 
 def is_available() -> bool:
@@ -31,7 +34,7 @@ def is_available() -> bool:
 
 @contextmanager
 def chosen(is_wanted: bool = True) -> Iterator[None]:
-    """Goes around a pass that is on the CPU, in float32 and without gradients."""
+    """Goes around a pass on the CPU in float32. The kernels serve where it needs no gradient."""
     token = _is_chosen.set(is_wanted)
     try:
         yield
@@ -40,7 +43,7 @@ def chosen(is_wanted: bool = True) -> Iterator[None]:
 
 
 def linear(layer: nn.Linear, inputs: Tensor) -> Tensor:
-    rows, width = inputs.numpy(), layer.out_features
+    rows, width = _rows(inputs), layer.out_features
     outputs = np.empty((*rows.shape[:-1], width), np.float32)
     tables = rows.reshape(-1, layer.in_features), outputs.reshape(-1, width)
     _kernels.linear(*tables, kept_weights(layer, _pack), torch.get_num_threads())
@@ -49,7 +52,7 @@ def linear(layer: nn.Linear, inputs: Tensor) -> Tensor:
 
 def bilstm(forward: Any, backward: Any, inputs: Tensor, lengths: np.ndarray) -> Tensor:
     """Two LSTMs of one layer, side by side, over sequences laid end to end."""
-    rows = inputs.numpy()
+    rows = _rows(inputs)
     outputs = np.empty((len(rows), 2 * forward.hidden_size), np.float32)
     packed = kept_weights(forward, _pack_lstm), kept_weights(backward, _pack_lstm)
     _kernels.bilstm(rows, outputs, _numbers(lengths), *packed, torch.get_num_threads())
@@ -62,15 +65,21 @@ def sum_rows(
     """For each length, the sum of the table's next so many `rows`, but for the row `padding`."""
     outputs = np.empty((len(lengths), table.shape[1]), np.float32)
     skipped = -1 if padding is None else padding
-    _kernels.sum_rows(table.numpy(), outputs, _numbers(rows), _numbers(lengths), skipped)
+    _kernels.sum_rows(_rows(table), outputs, _numbers(rows), _numbers(lengths), skipped)
     return torch.from_numpy(outputs)
 
 
 def viterbi(emissions: Tensor, lengths: np.ndarray, moves: Tensor) -> np.ndarray:
     """The best tag for each row. The last tag of `moves` is the boundary."""
     tags = np.empty(emissions.shape[0], np.int64)
-    _kernels.viterbi(emissions.numpy().copy(), tags, _numbers(lengths), moves.numpy())
+    _kernels.viterbi(emissions.numpy().copy(), tags, _numbers(lengths), _rows(moves))
     return tags
+
+
+def _rows(table: Tensor) -> np.ndarray:
+    """A slice of columns is not copied."""
+    rows = table.numpy()
+    return rows if rows.strides[-1] == rows.itemsize else rows.copy()
 
 
 def _numbers(array: np.ndarray) -> np.ndarray:

@@ -58,4 +58,5 @@ def _weights_of(layer: nn.Module) -> list[Tensor]:
 def forget_prepared(module: nn.Module) -> None:
     """Raising the weights' versions instead would fail a backward pass that is still to come."""
     for layer in module.modules():
-        _kept.pop(layer, None)
+        if any(weight.requires_grad for weight in _weights_of(layer)):
+            _kept.pop(layer, None)

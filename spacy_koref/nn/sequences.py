@@ -120,9 +120,8 @@ def padded_rows(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np
 def take(table: Tensor, rows: Index) -> Tensor:
     """`table[rows]`, with a faster gradient than indexing has."""
     if compiled.is_chosen():  # for a few rows, NumPy is twice as fast
-        return torch.from_numpy(
-            table.numpy()[rows if isinstance(rows, np.ndarray) else rows.numpy()]
-        )
+        index = np.ascontiguousarray(rows.numpy() if isinstance(rows, Tensor) else rows)
+        return torch.from_numpy(table.numpy()[index])
     if rows.ndim == 1:
         return table.index_select(0, as_index(rows, table))
     picked = table.index_select(0, as_index(rows.reshape(-1), table))

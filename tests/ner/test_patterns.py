@@ -30,6 +30,15 @@ def test_a_sentence_has_the_same_patterns_wherever_it_stands():
     assert (hashes(joined) == alone).all()
 
 
+def test_a_doc_that_changed_is_not_answered_from_memory():
+    doc = spacy_koref.blank()(SENTENCES[0])
+    before = hashes(doc)
+    doc[0].tag_ = "NNG"
+    retagged = hashes(doc)
+    doc[2].is_sent_start = True
+    assert (before != retagged).any() and (retagged != hashes(doc)).any()
+
+
 def test_decomposed_hangul_has_the_same_patterns():
     nlp = spacy_koref.blank()
     decomposed = unicodedata.normalize("NFD", SENTENCES[2])

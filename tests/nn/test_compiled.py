@@ -1,12 +1,15 @@
 import platform
+from functools import partial
 
 import numpy as np
 import pytest
 import torch
 
+from spacy_koref.glue.shim import TorchShim
 from spacy_koref.nn import compiled
 from spacy_koref.nn.linear import Linear
 from spacy_koref.nn.recurrent import BiRNN
+from spacy_koref.nn.sequences import bag_sums, range_sums
 
 pytestmark = pytest.mark.skipif(
     platform.system() != "Linux" or not torch.cpu.get_capabilities().get("avx2"),
@@ -42,6 +45,11 @@ def test_the_largest_sums_do_not_overflow(row, size):
     layer = Linear(4096, 2, bias=False)
     layer.weight.data = torch.stack([row, -row])
     torch.testing.assert_close(predict(layer, size * row), layer(size * row), atol=0, rtol=1e-3)
+
+
+def test_a_transposed_table_is_read_by_its_rows():
+    layer, rows = Linear(20, 9), torch.randn(20, 7).T
+    assert torch.equal(predict(layer, rows), predict(layer, rows.contiguous()))
 
 
 def test_a_row_that_is_no_number_stays_so_and_spoils_no_other():
@@ -84,3 +92,30 @@ def test_no_bit_of_a_result_depends_on_the_batch_or_the_threads(threads, monkeyp
 def test_arrays_that_do_not_fit_are_refused(rows, lengths, cause):
     with pytest.raises(ValueError, match=cause):
         predict(BiRNN(3, 4), rows, np.array(lengths))
+
+
+@pytest.mark.parametrize("padding", [None, 0])
+@pytest.mark.parametrize("count", [0, 1, 40])
+def test_sums_of_rows_are_those_of_torch(count, padding):
+    table, bags = torch.randn(9, 30)[:, 3:24], torch.randint(9, (count, 5), dtype=torch.uint8)
+    starts, lengths = np.arange(count) % 6, np.arange(count) % 4
+    for function, arguments in [(bag_sums, (bags, padding)), (range_sums, (starts, lengths))]:
+        torch.testing.assert_close(
+            predict(function, table, *arguments), function(table, *arguments)
+        )
+
+
+@pytest.mark.parametrize("row", [-1, 9])
+def test_a_row_outside_the_table_is_refused(row):
+    with pytest.raises(ValueError, match="rows that the table has"):
+        predict(bag_sums, torch.zeros(9, 4), torch.tensor([[2, row]]))
+
+
+@pytest.mark.parametrize("is_train", [False, True])
+@pytest.mark.parametrize("precision", ["auto", "float32", "bfloat16"])
+def test_the_kernels_serve_only_predictions_of_automatic_precision(precision, is_train):
+    shim = TorchShim(partial(Linear, 2, 2), precision)
+    shim.build()
+    with shim.running(is_train=is_train):
+        assert compiled.is_chosen() == (precision == "auto" and not is_train)
+    assert not compiled.is_chosen()

@@ -158,10 +158,14 @@ def test_only_the_chosen_layers_learn_and_at_their_own_rate(tiny, docs, options,
         assert largest == pytest.approx(0.001 * (part in moving), rel=0.05)
 
 
-def test_frozen_layers_run_once_and_the_cache_changes_nothing(tiny, docs):
+@pytest.mark.parametrize("precision", ["float32", "auto"])
+def test_frozen_layers_run_once_and_the_cache_changes_nothing(tiny, docs, precision, monkeypatch):
+    monkeypatch.setattr(shim, "_has_fast_bfloat16", lambda: False)
+
     def train(megabytes):
         fix_random_seed(0)
-        encoder = make(tiny, docs, layers=[1, 3], trained_layers=1, cache_megabytes=megabytes)
+        settings = {"trained_layers": 1, "cache_megabytes": megabytes, "precision": precision}
+        encoder = make(tiny, docs, layers=[1, 3], **settings)
         layers, calls = get_shim(encoder).module.transformer, []
         encoder.predict(docs)
         assert not layers.cache.states  # a pipeline that only predicts keeps nothing

@@ -14,6 +14,7 @@ from ..glue.model import Tok2Vec, get_shim
 from ..glue.shim import Precision, TorchShim
 from ..korean.tokens.vectors import VECTOR_WIDTH, morpheme_vectors
 from ..nn.linear import Linear
+from ..nn.network import Network
 from ..nn.packed_table import PackedTable
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import as_index, bag_sums, dropout, gathered, take
@@ -72,7 +73,7 @@ class Tokens(NamedTuple):
     sentence_lengths: Tensor
 
 
-class MorphemeEncoder(nn.Module):
+class MorphemeEncoder(Network):
     def __init__(
         self,
         *,

@@ -7,7 +7,7 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..annotation import MENTIONS_KEY, get_scope
 from ..encoders.discourse import BY_HEAD, UNKNOWN, Marked, Reading, mark_mentions
@@ -15,6 +15,7 @@ from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
 from ..korean.reference.places import Survey, survey
 from ..nn.mention_finder import MentionFinder
+from ..nn.network import Network
 from ..nn.sequences import as_array
 from .component import MentionTagger, marks_mentions
 from .label_attention import Found
@@ -38,7 +39,7 @@ def build_head_tagger(
     return model
 
 
-class HeadNetwork(nn.Module):
+class HeadNetwork(Network):
     def __init__(self, **sizes: Any) -> None:
         super().__init__()
         self.finder = MentionFinder(**sizes)

@@ -12,6 +12,7 @@ from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
 from ..nn.crf import CRF
 from ..nn.linear import Linear
+from ..nn.network import Network
 from ..nn.recurrent import BiRNN
 from ..nn.sequences import (
     as_array,
@@ -61,7 +62,7 @@ def build_lstm_crf(
     return task_model("lstm_crf", tok2vec, factory, precision)
 
 
-class LSTMCRF(nn.Module):
+class LSTMCRF(Network):
     """A Doc is its own input, and its target is a tag for each token."""
 
     def __init__(

@@ -13,6 +13,7 @@ from torch.nn.functional import embedding_bag
 
 from ..encoders.features import EDGE_SYLLABLES, GRAMMAR, TokenFeatures, extract_features
 from ..nn.linear import Linear
+from ..nn.network import Network
 from ..nn.precision import autocast
 from ..nn.sequences import as_index, bag_sums, dropout, joined, offsets_of
 from ..words import shifted
@@ -50,7 +51,7 @@ end+1 tag gap; head+1 form; head-1 form; head+1 tag shape; kind-1 kind+1 tag
 """
 
 
-class PatternScorer(nn.Module):
+class PatternScorer(Network):
     def __init__(self, rows: int, tags: int) -> None:
         super().__init__()
         self.table = nn.Parameter(torch.zeros(rows, _WIDTH))

@@ -4,10 +4,11 @@ import torch
 from torch import Tensor, nn
 
 from .linear import Linear
+from .network import Network
 from .precision import autocast
 
 
-class Biaffine(nn.Module):
+class Biaffine(Network):
     """Scores every dependent against every head."""
 
     def __init__(self, width: int) -> None:

@@ -1,4 +1,4 @@
-"""A linear layer that predicts with oneDNN, in blocks of a few fixed sizes."""
+"""A linear layer that predicts with our kernels, or with oneDNN in blocks of a few fixed sizes."""
 
 import torch
 from torch import Tensor, nn
@@ -15,6 +15,10 @@ class Linear(nn.Linear):
     """With weights packed once, oneDNN is up to three times as fast as torch's own product. Its
     kernel is compiled for each new shape, which takes longer than the product, so shapes are few.
     """
+
+    def __call__(self, inputs: Tensor) -> Tensor:
+        """A compiled product of a few rows takes less time than torch's search for hooks."""
+        return compiled.linear(self, inputs) if compiled.is_chosen() else super().__call__(inputs)
 
     def forward(self, inputs: Tensor) -> Tensor:
         return blocked_linear(self, inputs)

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, pad
 
 from .linear import Linear
+from .network import Network
 from .sequences import bag_sums, by_block, dropout, take
 
 # A node's first two choices. The rest are its pairs.
@@ -31,7 +32,7 @@ class Choices(NamedTuple):
         return Choices(*[take(column, rows) for column in self])
 
 
-class PairScorer(nn.Module):
+class PairScorer(Network):
     def __init__(self, *, node_width: int, width: int, cue_rows: int) -> None:
         super().__init__()
         self.as_later = Linear(node_width, 2 * width)
@@ -65,7 +66,7 @@ class PairScorer(nn.Module):
         return present @ self.cues
 
 
-class Linker(nn.Module):
+class Linker(Network):
     """Scores in rounds. After the first, a node also knows the entity that it seems to belong to,
     so that a choice of 그 or of a predicate is a choice of whoever that is.
     """

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from .linear import Linear
+from .network import Network
 from .recurrent import BiRNN
 from .sequences import as_array, bag_sums, blocks_of, by_block, dropout, take
 
@@ -39,7 +40,7 @@ class States(NamedTuple):
     scores: Tensor  # (places, scopes + 1)
 
 
-class MentionFinder(nn.Module):
+class MentionFinder(Network):
     """The BiLSTM steps by word, not by morpheme, which halves its cost and doubles its reach.
 
     A place has a score for each scope, that it is a mention, and a last one for the other roles.

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.func import functional_call
 
 from . import compiled, onednn
+from .network import Network
 from .prepared import prepared_weights
 from .sequences import Index, as_array, as_index, blocks_of, dropout, joined, offsets_of, take
 
@@ -21,7 +22,7 @@ _FLAG_WIDTH = 8
 _SHUT = -1e4
 
 
-class BiRNN(nn.Module):
+class BiRNN(Network):
     """Stacked BiLSTM or BiGRU layers, with residual links where the widths allow.
 
     The fused CPU kernel takes no packed sequences, and padding would waste a third of its time.

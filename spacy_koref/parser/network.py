@@ -5,9 +5,10 @@ from typing import Generic, TypeVar
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from ..nn.network import Network
 from ..nn.sequences import (
     as_array,
     as_index,
@@ -27,7 +28,7 @@ States = TypeVar("States")
 _BLOCK_WORDS = 4096  # bounds the memory of a long Doc
 
 
-class ArcNetwork(nn.Module, Generic[States]):
+class ArcNetwork(Network, Generic[States]):
     """A subclass encodes words and scores them. A root is scored as its own head."""
 
     bucket_words = 2048

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, embedding_bag
 
 from ...nn.linear import Linear
+from ...nn.network import Network
 from ...nn.sequences import as_index, dropout, expanded, group_sums, offsets_of, take
 from ..embedding import UNKNOWN
 from .candidates import EVIDENCE_WIDTH, RULES
@@ -43,7 +44,7 @@ class ConceptScores(NamedTuple):
     wiki: Tensor  # (runs, wiki choices)
 
 
-class ConceptScorer(nn.Module):
+class ConceptScorer(Network):
     """Each token chooses among the candidates that cover it, or none of them."""
 
     def __init__(self, inventory: Inventory, input_width: int, width: int, dropout: float) -> None:

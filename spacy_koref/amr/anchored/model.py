@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from ...glue.model import TaskModel, Tok2Vec
 from ...glue.shim import Precision
 from ...nn.linear import Linear
+from ...nn.network import Network
 from ...nn.recurrent import BiRNN
 from ...nn.sequences import dropout, offsets_of
 from ..embedding import TokenEmbedding
@@ -78,7 +79,7 @@ class PairVotes(NamedTuple):
     tables: list[np.ndarray]  # as `RelationScorer.probabilities`
 
 
-class Member(nn.Module):
+class Member(Network):
     def __init__(
         self,
         inventory: Inventory,

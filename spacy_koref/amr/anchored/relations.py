@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ...nn.linear import Linear
+from ...nn.network import Network
 from ...nn.recurrent import BiRNN
 from ...nn.sequences import as_index, dropout, expanded, group_sums, offsets_of, take
 from ..embedding import UNKNOWN
@@ -52,7 +53,7 @@ class RelationScores(NamedTuple):
     hidden: Tensor  # what `RelationScorer.roles` reads
 
 
-class RelationScorer(nn.Module):
+class RelationScorer(Network):
     def __init__(self, inventory: Inventory, input_width: int, width: int, dropout: float) -> None:
         super().__init__()
         self.features = nn.EmbeddingBag(

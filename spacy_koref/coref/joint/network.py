@@ -14,6 +14,7 @@ from ...glue.shim import Precision
 from ...nn.linear import Linear
 from ...nn.linker import NOT_A_REFERENCE, Linker
 from ...nn.mention_finder import MentionFinder
+from ...nn.network import Network
 from ...nn.sequences import as_array, bag_sums, parts_of
 from ..features.korean.node_pairs import TRAITS, Pairs
 from ..features.korean.nodes import Nodes, Setting
@@ -87,7 +88,7 @@ class _Found(NamedTuple):
     names: np.ndarray
 
 
-class JointNetwork(nn.Module):
+class JointNetwork(Network):
     """`main_scope` is the scope whose mentions are linked, or None for those of any."""
 
     def __init__(

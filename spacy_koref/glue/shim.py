@@ -32,7 +32,7 @@ class TorchShim(Shim):
         super().__init__(None)
         self.factory = factory
         self.precision = precision
-        self._any_weight = torch.empty(0)
+        self._any_weight = torch.empty(0)  # tells the device, without a walk through the layers
 
     @property
     def is_built(self) -> bool:
@@ -128,6 +128,7 @@ class TorchShim(Shim):
         if self.is_built:
             # torch reads a bare number as that device of its accelerator.
             self._model.to(torch.device(device_id if device_type == "gpu" else device_type))
+            self._any_weight = next(self._model.parameters())
 
     def round_to_half(self) -> None:
         """Round the trained weights to 16 bits, which halves what is saved."""

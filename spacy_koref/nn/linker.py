@@ -89,10 +89,8 @@ class Linker(Network):
         scores = [first(self._drop(nodes), choices, columns)]
         for scorer, update in zip(later, self.updates):
             probabilities = scores[-1].detach().softmax(dim=1)
-            chances, own = (
-                probabilities[choices.node, choices.column],
-                probabilities[:, :OWN_CHOICES],
-            )
+            chances = probabilities[choices.node, choices.column]
+            own = probabilities[:, :OWN_CHOICES]
             entities = _follow_links(nodes.float(), choices, chances, own.sum(dim=1, keepdim=True))
             if not self.training:  # a later round seldom saves a hopeless pair
                 choices = choices.select((chances > _LEAST_CHANCE).nonzero().view(-1))

@@ -88,12 +88,8 @@ class MentionFinder(Network):
         for windows, own in blocks_of(as_array(text.windows), _BLOCK_WORDS):
             edges = text.word_of.new_tensor([own.start, own.stop])
             first, stop = torch.searchsorted(text.word_of, edges).tolist()
-            layout = (
-                text.words[own] - first,
-                text.word_of[first:stop] - own.start,
-                text.windows[windows],
-            )
-            words, keys[first:stop] = self._read_words(tokens[first:stop], *layout)
+            part = tokens[first:stop], text.words[own] - first, text.word_of[first:stop] - own.start
+            words, keys[first:stop] = self._read_words(*part, text.windows[windows])
             rows = (text.place_words >= own.start) & (text.place_words < own.stop)
             columns = text.roles[rows], text.place_tokens[rows], text.place_words[rows] - own.start
             places[rows] = by_block(partial(self._read_places, tokens, words), *columns).to(places)

@@ -25,7 +25,7 @@ _SHUT = -1e4
 class BiRNN(Network):
     """Stacked BiLSTM or BiGRU layers, with residual links where the widths allow.
 
-    The fused CPU kernel takes no packed sequences, and padding would waste a third of its time.
+    torch's fused CPU kernel takes no packed sequences, and padding would waste a third of its time.
     So sequences queue up in a few long lanes, with a step between them that clears the state.
     """
 

@@ -12,7 +12,7 @@ from ..glue.shim import Precision
 from ..nn.label_attention import LabelAttention
 from ..nn.linear import Linear
 from ..nn.recurrent import BiRNN
-from ..nn.sequences import as_index, dropout
+from ..nn.sequences import as_index, dropout, parts_of
 from .balancing import balanced_counts
 from .brackets import CLOSING, UNKNOWN, read_brackets
 
@@ -85,13 +85,13 @@ class BracketTagger(nn.Module):
         else:
             counts = scores.argmax(axis=3)
         odds = scores[:, :, CLOSING, 1:].max(axis=2) - scores[:, :, CLOSING, 0]
-        cuts = np.cumsum([len(doc) for doc in vectors])[:-1]
+        sizes = [len(doc) for doc in vectors]
         return [
             [
                 read_brackets(doc_counts[:, scope], doc_odds[:, scope], np.cumsum(lengths))
                 for scope in range(counts.shape[1])
             ]
             for doc_counts, doc_odds, lengths in zip(
-                np.split(counts, cuts), np.split(odds, cuts), inputs
+                parts_of(counts, sizes), parts_of(odds, sizes), inputs
             )
         ]

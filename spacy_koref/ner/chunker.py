@@ -15,7 +15,7 @@ from ..nn.sequences import as_index, dropout, expanded, offsets_of, take
 from ..nn.stack_lstm import StackLSTM, Stacks
 from ..nn.summary import summarize
 from ..words import all_sentence_lengths
-from .tagging import Entity, read_entities, write_entity
+from .tagging import Entity, entities_by_doc, write_entity
 from .transitions import OUT, REDUCE, SHIFT, derive, legal_actions
 
 
@@ -135,8 +135,7 @@ class Chunker(nn.Module):
                 heights[done] = 0
                 for chunk in chunks.tolist():
                     write_entity(tags, chunk)
-        doc_ends = np.cumsum([len(doc) for doc in vectors])
-        return [read_entities(doc_tags) for doc_tags in np.split(tags, doc_ends[:-1])]
+        return entities_by_doc(tags, vectors)
 
     def _read_buffers(self, words: Tensor, lengths: np.ndarray) -> Tensor:
         """A buffer has its first word on top: with word i there, its row is len(words) - i."""

@@ -12,8 +12,8 @@ from ..glue.ensemble import Member, Members, read_members
 from ..glue.model import TaskModel, Tok2Vec, task_model
 from ..glue.shim import Precision
 from ..words import all_sentence_lengths
-from .lstm_crf import build_lstm_crf, entities_by_doc
-from .tagging import Entity
+from .lstm_crf import build_lstm_crf
+from .tagging import Entity, entities_by_doc
 
 
 @registry.architectures("spacy_koref.LSTMCRFEnsemble.v1")

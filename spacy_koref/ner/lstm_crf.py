@@ -23,12 +23,11 @@ from ..nn.sequences import (
     joined_inputs,
     offsets_of,
     padded_rows,
-    parts_of,
     take,
 )
 from ..words import all_sentence_lengths
 from .patterns import PatternScorer
-from .tagging import UNKNOWN, Entity, allowed_transitions, make_legal, read_entities, tag_count
+from .tagging import UNKNOWN, Entity, allowed_transitions, entities_by_doc, make_legal, tag_count
 
 _PATTERN_SHARE = 1 / 3
 
@@ -129,7 +128,3 @@ class LSTMCRF(Network):
         if self.crf is None:
             return make_legal(as_array(emissions.argmax(dim=1)), offsets_of(lengths))
         return self.crf.decode(emissions, lengths, transitions)
-
-
-def entities_by_doc(tags: np.ndarray, docs: list[Doc]) -> list[list[Entity]]:
-    return [read_entities(own) for own in parts_of(tags, map(len, docs))]

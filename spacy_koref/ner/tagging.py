@@ -1,7 +1,11 @@
 """Entities as IOBES tags. Tag 0 is O; label n has the tags 4n + 1 to 4n + 4."""
 
+from collections.abc import Iterable, Sized
+
 import numpy as np
 import torch
+
+from ..nn.sequences import parts_of
 
 BEGIN, INSIDE, END, SINGLE = range(4)
 UNKNOWN = -1
@@ -44,6 +48,11 @@ def read_entities(tags: np.ndarray) -> list[Entity]:
         if part in (END, SINGLE):
             entities.append((start, place + 1, label))
     return entities
+
+
+def entities_by_doc(tags: np.ndarray, docs: Iterable[Sized]) -> list[list[Entity]]:
+    """From the tags of Docs laid end to end."""
+    return [read_entities(own) for own in parts_of(tags, map(len, docs))]
 
 
 def make_legal(tags: np.ndarray, sentence_starts: np.ndarray) -> np.ndarray:

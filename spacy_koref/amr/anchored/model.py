@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from ...glue.shim import Precision
 from ...nn.linear import Linear
 from ...nn.network import Network
 from ...nn.recurrent import BiRNN
-from ...nn.sequences import dropout, offsets_of
+from ...nn.sequences import as_array, dropout, offsets_of, parts_of
 from ..embedding import TokenEmbedding
 from ..graph import Graph
 from ..network import GraphParser, amr_model
@@ -216,7 +215,7 @@ class AnchoredParser(GraphParser):
         pairs = np.stack([batch.children, batch.parents], axis=1)
         pairs -= offsets_of(batch.counts)[sentence_of, None]
         counts = np.bincount(sentence_of)
-        return [*map(PairVotes, inputs, _parts(pairs, counts), _mean(votes, [counts] * 3))]
+        return [*map(PairVotes, inputs, parts_of(pairs, counts), _mean(votes, [counts] * 3))]
 
 
 def _mean(votes: Iterator[Sequence[Tensor]], sizes: list[np.ndarray]) -> list[list[np.ndarray]]:
@@ -226,9 +225,5 @@ def _mean(votes: Iterator[Sequence[Tensor]], sizes: list[np.ndarray]) -> list[li
         count += 1
         for total, table in zip(totals, vote):
             total += table
-    means = (total.div_(count).cpu().numpy() for total in totals)
-    return [list(tables) for tables in zip(*map(_parts, means, sizes))]
-
-
-def _parts(table: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:
-    return [table[start:end] for start, end in pairwise([0, *np.cumsum(sizes).tolist()])]
+    means = (as_array(total.div_(count)) for total in totals)
+    return [list(tables) for tables in zip(*map(parts_of, means, sizes))]

@@ -41,9 +41,10 @@ class Graph:
         self.source = np.array(sources)  # among `rows`, and past their end for a speaker
         self.is_speaker = self.source == len(rows)
 
-    def by_node(self, table: np.ndarray) -> np.ndarray:
-        """From a row for each of `rows` to a row for each node. A speaker's is zeros."""
-        return np.concatenate([table, np.zeros((1, *table.shape[1:]), table.dtype)])[self.source]
+    def by_node(self, table: np.ndarray, for_speakers: int = 0) -> np.ndarray:
+        """From a row for each of `rows` to a row for each node."""
+        last = np.full((1, *table.shape[1:]), for_speakers, table.dtype)
+        return np.concatenate([table, last])[self.source]
 
     def node_vectors(self, embed: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
         """`embed(inputs, traits)`. A node's input joins its place's vector, its first token's and

@@ -53,4 +53,4 @@ def type_loss(graph: Graph, golds: list[Gold], scores: Tensor) -> Tensor:
 
 
 def _by_node(graph: Graph, by_place: list[np.ndarray]) -> np.ndarray:
-    return np.append(np.concatenate(by_place)[graph.rows], UNKNOWN)[graph.source]
+    return graph.by_node(np.concatenate(by_place)[graph.rows], UNKNOWN)

@@ -130,12 +130,9 @@ class JointNetwork(Network):
     def predict(self, vectors: list[Tensor], inputs: list[Document]) -> list[Resolution]:
         found = self._find_nodes(vectors, inputs)
         pairing = self._pair(found.nodes, vectors)
-        choices = as_array(
-            self.linker(found.vectors, pairing.choices, pairing.columns)[-1].softmax(dim=1)
-        )
-        links = parts_of(
-            choices[pairing.node, pairing.column], [len(p.node) for p in pairing.pairs]
-        )
+        scores = self.linker(found.vectors, pairing.choices, pairing.columns)[-1]
+        choices, counts = as_array(scores.softmax(dim=1)), [len(p.node) for p in pairing.pairs]
+        links = parts_of(choices[pairing.node, pairing.column], counts)
         columns = 1 - choices[:, NOT_A_REFERENCE], found.is_mention, found.names
         by_doc = [parts_of(column, [nodes.size for nodes in found.nodes]) for column in columns]
         return [*map(Resolution, found.nodes, pairing.pairs, links, *by_doc)]

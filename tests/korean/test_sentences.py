@@ -1,6 +1,5 @@
 import pytest
-
-from spacy_koref.korean.tokens import analysis
+from kiwipiepy import Kiwi
 
 # ‖ stands for the space between two sentences.
 CASES = """
@@ -72,15 +71,38 @@ def test_a_long_line_has_the_sentences_and_tokens_of_its_parts(korean):
     }
 
 
+@pytest.fixture
+def given_to_kiwi(korean, monkeypatch):
+    korean("준비")
+    texts, tokenize = [], Kiwi.tokenize
+
+    def spy(kiwi, text, **settings):
+        texts.append(text)
+        return tokenize(kiwi, text, **settings)
+
+    monkeypatch.setattr(Kiwi, "tokenize", spy)
+    return texts
+
+
 @pytest.mark.parametrize("unit", ["-", "a", "가", "나무 "])
-def test_kiwi_never_reads_a_long_run_at_once(korean, monkeypatch, unit):
-    lengths, read = [], analysis.read
-
-    def spy(kiwi, text, kept_whole):
-        lengths.append(len(text))
-        return read(kiwi, text, kept_whole)
-
-    monkeypatch.setattr(analysis, "read", spy)
+def test_kiwi_never_reads_a_long_run_at_once(korean, given_to_kiwi, unit):
     text = unit * (4500 // len(unit))
     assert korean(text).text == text
-    assert len(lengths) == 3 and max(lengths) <= 2000
+    assert len(given_to_kiwi) == 3 and max(map(len, given_to_kiwi)) <= 2000
+
+
+def test_only_the_sentences_with_a_misread_name_are_read_again(korean, given_to_kiwi):
+    plain = "원고는 2019. 4. 15. 돈을 빌려주었다. "
+    first, last = "노을찬은 2019. 5. 2. 도착했다. ", "정하의는 이미 떠났다."
+    parts = [plain, first, plain, plain, last]
+    doc = korean("".join(parts))
+    assert given_to_kiwi == [doc.text, first, last]
+    assert [sentence.text_with_ws for sentence in doc.sents] == parts
+    assert [token.text for token in doc if token.tag_ == "NNP"] == ["노을찬", "정하의"]
+    assert [(t.text, t.tag_) for t in doc] == [(t.text, t.tag_) for p in parts for t in korean(p)]
+
+
+def test_sentences_with_no_full_stop_between_them_are_read_again_together(korean, given_to_kiwi):
+    doc = korean("비가 온다. 우산 챙겼어요 정하의는 안 챙겼대요")
+    assert given_to_kiwi[1:] == ["우산 챙겼어요 정하의는 안 챙겼대요"]
+    assert "정하의" in [token.text for token in doc]

@@ -1,18 +1,17 @@
 """A line or a paragraph as surface pieces."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Container, Iterator
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from .forms import LETTER_MARKER, Fixed, fixed_forms
-from .names import misread_names
+from .reading import Reading
 from .sentences import mend_sentences
 from .splits import LAST_SYLLABLES, split_noun
 from .tags import Piece
 
 if TYPE_CHECKING:
-    from kiwipiepy import Kiwi, MorphemeSet, Token
+    from kiwipiepy import Kiwi, Token
 
 # Kiwi's time grows faster than its input, so it reads this many characters at most.
 _WINDOW = 2000
@@ -26,9 +25,7 @@ def analyse(kiwi: "Kiwi", text: str, kept_whole: Container[str]) -> list[Piece]:
     """Cut a text into pieces that hold no space, do not overlap and leave out only spaces."""
     pieces: list[Piece] = []
     for offset, window, opens in _windows(text):
-        found = _pieces(read(kiwi, window, kept_whole), window, kept_whole)
-        if offset:
-            found = [(piece[0] + offset, piece[1] + offset, *piece[2:]) for piece in found]
+        found = _moved(_read_window(kiwi, window, kept_whole), offset)
         pieces += [(*first[:4], opens or not pieces) for first in found[:1]] + found[1:]
     return mend_sentences(pieces, text)
 
@@ -44,34 +41,19 @@ def _windows(text: str) -> Iterator[tuple[int, str, bool]]:
     yield start, text[start:], opens
 
 
-def read(kiwi: "Kiwi", text: str, kept_whole: Container[str]) -> list["Token"]:
-    """Kiwi's morphemes. It reads the text again if it took a name for something else."""
-    # Kiwi may not read a letter as a marker, so it is shown a number in its place.
-    text = LETTER_MARKER.sub(lambda marker: marker[0].replace(marker[1], "1"), text)
-    fixed = [form for form in fixed_forms(text) if text[form[0] : form[1]] not in kept_whole]
-    morphemes = kiwi.tokenize(text, blocklist=_letter_markers(kiwi), pretokenized=fixed)
-    if names := misread_names(text, morphemes, kept_whole):
-        fixed = _without_overlaps(fixed + names)
-        morphemes = kiwi.tokenize(text, blocklist=_letter_markers(kiwi), pretokenized=fixed)
-    return morphemes
+def _read_window(kiwi: "Kiwi", text: str, kept_whole: Container[str]) -> list[Piece]:
+    reading = Reading(kiwi, text, kept_whole)
+    pieces = _pieces(reading.morphemes, text, kept_whole)
+    for start, end in reading.misread_passages():
+        mended = _pieces(reading.again(start, end), text[start:end], kept_whole)
+        pieces[bisect_left(pieces, (start,)) : bisect_left(pieces, (end,))] = _moved(mended, start)
+    return pieces
 
 
-@lru_cache(maxsize=2)
-def _letter_markers(kiwi: "Kiwi") -> "MorphemeSet":
-    """After a list's marker, Kiwi takes the 다. that ends a sentence for the next one."""
-    from kiwipiepy import MorphemeSet
-
-    return MorphemeSet(kiwi, [(letter + mark, "SB") for letter in "가나다라마자" for mark in ".)"])
-
-
-def _without_overlaps(spans: list[Fixed]) -> list[Fixed]:
-    kept: list[Fixed] = []
-    taken: set[int] = set()
-    for span in spans:
-        if taken.isdisjoint(extent := range(span[0], span[1])):
-            kept.append(span)
-            taken.update(extent)
-    return sorted(kept)
+def _moved(pieces: list[Piece], offset: int) -> list[Piece]:
+    if not offset:
+        return pieces
+    return [(piece[0] + offset, piece[1] + offset, *piece[2:]) for piece in pieces]
 
 
 def _pieces(morphemes: list["Token"], text: str, kept_whole: Container[str]) -> list[Piece]:

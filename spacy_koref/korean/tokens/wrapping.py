@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from typing import TYPE_CHECKING
 
-from .analysis import read
+from .reading import read
 
 if TYPE_CHECKING:
     from kiwipiepy import Kiwi, Token

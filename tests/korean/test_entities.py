@@ -28,6 +28,12 @@ CASES = """
 <최:PS> 주임은 <오:PS> 과장에게 보고했다.
 <정상의:PS>는 <김나은:PS>을 만났다.
 <김○○:PS>은 <이○현:PS>에게 돈을 주었다.
+소를 냈다(<대전고등법원:OG> 2021나00000).
+소를 냈다(<창원지방법원 통영지원:OG> 2016가합00000).
+처분을 받았다(<서울북부지방검찰청:OG> 2018년 형제00000호).
+원서는 <4월 2일:DT> <18:00:TI>까지 낸다.
+집회는 <2016. 10. 29.:DT> <오후 3시:TI>에 열렸다.
+피고 <함정자:PS>로부터 돈을 받았다.
 """.strip().splitlines()
 
 
@@ -57,6 +63,47 @@ def test_a_range_of_years_is_no_identifier(korean):
 
 def test_a_title_is_taken_off_a_name(korean):
     assert correct_entities(korean("박 대리가 왔다."), [(0, 2, "PS")], LABELS) == [(0, 1, "PS")]
+
+
+def corrected(korean, text, guess, label):
+    doc = korean(text)
+    span = doc.char_span(start := text.index(guess), start + len(guess))
+    found = correct_entities(doc, [(span.start, span.end, label)], LABELS)
+    return [(doc[start:end].text, label) for start, end, label in found]
+
+
+@pytest.mark.parametrize(
+    ("case", "label"),
+    [
+        ("<누리은행:OG> 000000-01-000000", "OG"),
+        ("010-0000-0000 <김민수:PS>", "PS"),
+        ("계좌 000000-01-000000", "OG"),
+        ("<다음 주 금요일:DT> <14:00:TI>", "DT"),
+        ("<2024년 3월 5일:DT>(화) <10:00:TI>", "TI"),
+        ("<2024. 3. 5.:DT> <15시 30분:TI>", "TI"),
+        ("<10:00:TI>~<12:00:TI>", "DT"),
+    ],
+)
+def test_what_the_model_ran_into_a_number_is_kept(korean, case, label):
+    text = MARK.sub(r"\1", case)
+    assert corrected(korean, text, text, label) == MARK.findall(case)
+
+
+@pytest.mark.parametrize(
+    ("word", "label"),
+    [("세림제약", "OG"), ("청나라", "LC"), ("장나라", "PS"), ("매수인", None), ("시누이", None)],
+)
+def test_a_word_that_is_no_persons_name(korean, word, label):
+    assert corrected(korean, f"{word}의 것이다.", word, "PS") == ([(word, label)] if label else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [("보증인 구본의는 서명했다.", ["구본의"]), ("피고 소유의 땅이다.", []), ("원고 고소인은", [])],
+)
+def test_the_name_after_a_party(korean, text, names):
+    doc = korean(text)
+    assert [doc[start:end].text for start, end, _ in correct_entities(doc, [], LABELS)] == names
 
 
 def test_a_users_label_is_left_alone_and_no_unknown_label_is_added(korean):

@@ -6,6 +6,7 @@ from ..reference.lexicon import PERSON_NOUNS, TITLES
 from ..tokens.forms import COMPANY_SIGN
 from ..tokens.names import FULL_NAME
 from ..wordlist import words
+from .people import PARTIES
 from .sheet import Sheet
 
 _LEGAL_FORM = re.compile(
@@ -19,14 +20,13 @@ _PROPER_TAGS = ("NNP", "SL", "SH", "SW")
 _COMMON_WORDS = (
     PERSON_NOUNS
     | TITLES
+    | PARTIES
     | words(
-        """원고 피고 청구인 피청구인 신청인 피신청인 채권자 채무자 참가인 소외 공소외 청구외
-        상대방 임대인 임차인 매도인 매수인 갑 을 병 일반 외국 국내 해외 상장 비상장 소규모
-        대규모 민간 영리 비영리 해당 기존 신설 현재 설립 형태 제도 전환 변경 등기 정관 주주
-        주주총회 이사회 주식 지분 자본금 감사 임원 임직원 명의 소속 소유 운영 경영 해산 청산
-        합병 분할 인수 구조 조직 체제 방식 개념 기준 요건 종류 차이 본점 본사 측 등 및 또는 중
-        간 내 외 상대 관련 자체 형식 법인 회사 기업 업체 자회사 계열사 이하 당시 이후 최근 오늘
-        어제 올해"""
+        """갑 을 병 일반 외국 국내 해외 상장 비상장 소규모 대규모 민간 영리 비영리 해당 기존 신설
+        현재 설립 형태 제도 전환 변경 등기 정관 주주 주주총회 이사회 주식 지분 자본금 감사 임원
+        임직원 명의 소속 소유 운영 경영 해산 청산 합병 분할 인수 구조 조직 체제 방식 개념 기준 요건
+        종류 차이 본점 본사 측 등 및 또는 중 간 내 외 상대 관련 자체 형식 법인 회사 기업 업체
+        자회사 계열사 이하 당시 이후 최근 오늘 어제 올해"""
     )
 )
 

@@ -4,6 +4,7 @@ import re
 
 from ..tokens.forms import CASE_NUMBER, DATE, TIME
 from ..wordlist import words
+from .endings import label_by_ending
 from .sheet import Sheet
 
 _DATE = re.compile(rf"(?=[0-9]){DATE}", re.VERBOSE)
@@ -20,6 +21,7 @@ _IDENTIFIER = re.compile(
             (?:\)[ ]?|[-. ])?[0-9]{{3,4}}[-. ]?[0-9]{{4}}
         |[0-9]{{2,3}}[가나다라마거너더러머버서어저고노도로모보소오구누두루무부수우바사아자하허]
             [ ]?[0-9]{{4}}(?![년원명개])
+        |(?:19|20)[0-9]{{2}}년?[ ]?(?:형제|고?불항|진정)[ ]?제?[0-9]{{2,}}(?![ ]?[명건])호?
         |(?P<groups>[0-9]{{1,8}}(?:-[0-9*xX○]{{1,8}}){{1,4}})
         |[0-9]{{10,}}(?![ ]?[원명개])
     )(?![0-9]))""",
@@ -32,6 +34,11 @@ _DISEASE = re.compile(r"(?:코로나|(?i:covid))[- ]?(19)(?![0-9])")
 _SHARES = re.compile(
     r"(?:주식|[통선]주|신주) ([0-9,]+주)|(?<![0-9,])([0-9][0-9,]{2,12}주)(?![년간일기차째])"
 )
+# What a date or a time is still, once a number is cut out of it.
+_REMAINDERS = {
+    "TI": re.compile(r".*(?:[0-9] ?(?:시(?: 반)?|분|초)|정오|자정)(?!간)"),
+    "DT": re.compile(r".*(?:[0-9] ?[년월일]|[0-9]/[0-9]+|요일|오늘|어제|내일|모레|[이그 음]날)"),
+}
 
 
 def mark_numbers(sheet: Sheet) -> None:
@@ -39,7 +46,7 @@ def mark_numbers(sheet: Sheet) -> None:
     for found in _IDENTIFIER.finditer(text):
         start, end = sheet.tokens(*found.span())
         if not (found["groups"] and _is_range_or_date(found[0], sheet.forms[end], sheet.tags[end])):
-            sheet.put(start, end)
+            _cut_out(sheet, start, end)
     for pattern in (_MARKER, _DISEASE):
         for found in pattern.finditer(text):
             start, end = sheet.tokens(*found.span(1))
@@ -51,14 +58,36 @@ def mark_numbers(sheet: Sheet) -> None:
             sheet.put(start, end, "QT")
     for found in _DATE.finditer(text):
         start, end = sheet.tokens(*found.span())
-        sheet.put(start - (sheet.forms[start - 1] == "지난"), end, "DT")
+        _cut_out(sheet, start - (sheet.forms[start - 1] == "지난"), end, "DT")
     for found in _TIME.finditer(text):
         start, end = sheet.tokens(*found.span())
         is_named = sheet.forms[start - 1] in _TIMES_OF_DAY
         if is_named or not _is_ratio(found):
-            sheet.put(start - is_named, end, "TI")
+            _cut_out(sheet, start - is_named, end, "TI")
         elif sheet.label(start) in ("DT", "TI"):
             sheet.put(start, end, "QT")
+
+
+def _cut_out(sheet: Sheet, start: int, end: int, label: str = "") -> None:
+    """Label a number, and keep what the model ran into it: 서울고등법원 2023노0000, 8일 17:00."""
+    before, after = sheet.entity_at[start], sheet.entity_at[end - 1]
+    sheet.put(start, end, label)
+    if before and before.start < start and not sheet.label(before.start):
+        _keep(sheet, before.start, start, before.label)
+    if after and end < after.end and not sheet.label(end):
+        _keep(sheet, end, after.end, after.label)
+
+
+def _keep(sheet: Sheet, start: int, end: int, label: str) -> None:
+    kept = [i for i in range(start, end) if sheet.forms[i].isalnum() and sheet.tags[i][:1] != "J"]
+    if kept and label in ("PS", "LC", "OG"):
+        start, end = kept[0], kept[-1] + 1
+        if "NNP" in sheet.tags[start:end] or label_by_ending("".join(sheet.forms[start:end])):
+            sheet.put(start, end, label)
+    elif kept:
+        for kind, pattern in _REMAINDERS.items():
+            if found := pattern.match(sheet.text, sheet.offsets[kept[0]], sheet.offsets[end]):
+                return sheet.put(*sheet.tokens(*found.span()), kind)
 
 
 def _is_range_or_date(number: str, next_form: str, next_tag: str) -> bool:

@@ -9,6 +9,11 @@ from ..wordlist import words
 from .sheet import Sheet
 
 _MASKED_NAME = re.compile(MASKED_NAME, re.VERBOSE)
+# What rulings and contracts put before a name.
+PARTIES = words(
+    """원고 피고 피고인 피해자 증인 청구인 피청구인 신청인 피신청인 채권자 채무자 참가인 소외 공소외
+    청구외 상대방 임대인 임차인 매도인 매수인 보증인 대리인 담당자 예금주 고소인 고발인"""
+)
 _OFFICE_TITLES = words(
     "대리 과장 차장 부장 팀장 실장 주임 상무 전무 선생 사원 사장 기자 판사 변호사"
 )
@@ -21,11 +26,16 @@ _SURE_SURNAMES = "김박최류권윤황송홍허곽손임"
 _COMMON_CALLS = PERSON_NOUNS | words("자기 여보 인간 세상 세월 아가 사랑 청춘 중생 화상 병신")
 # These also end names: 알리 왕, 세종 대왕, 찰리 양.
 _TITLES = (TITLES - {"대왕", "왕", "왕후", "황후"}) | {"헌터", "쌤", "선배", "매니저"}
+_NO_NAMES = PARTIES | words("시누이 새언니 올케 손주 노모 조합원 건축주")
 
 
 def mark_people(sheet: Sheet) -> None:
     for entity in sheet.entities():
-        if entity.label == "PS":
+        if entity.label != "PS":
+            continue
+        if "".join(sheet.forms[entity.start : entity.end]) in _NO_NAMES:
+            sheet.put(entity.start, entity.end)
+        else:
             _trim(sheet, entity.start, entity.end)
     forms, tags = sheet.forms, sheet.tags
     for index in range(sheet.length):
@@ -77,6 +87,8 @@ def _is_name(sheet: Sheet, index: int) -> bool:
     form, following = sheet.forms[index], sheet.forms[index + 1]
     if _MASKED_NAME.fullmatch(form):
         return True
+    if _is_partys_name(sheet, index):
+        return True
     if not FULL_NAME.fullmatch(form):
         return False
     if following == "씨" or (following in _OFFICE_TITLES and sheet.label(index) != "OG"):
@@ -84,6 +96,15 @@ def _is_name(sheet: Sheet, index: int) -> bool:
     stands_alone = sheet.starts_word(index) and sheet.tags[index + 1].startswith(("J", "VCP"))
     is_likely = following in ("님", "입니다") or (stands_alone and form[0] in _SURE_SURNAMES)
     return is_likely and not sheet.label(index)
+
+
+def _is_partys_name(sheet: Sheet, index: int) -> bool:
+    """원고 구본의, 매도인: 구본의. Kiwi reads some parties as two morphemes."""
+    form = sheet.forms[index]
+    if len(form) != 3 or form[0] not in SURNAMES or form in _NO_NAMES or sheet.label(index):
+        return False
+    end = index - (sheet.forms[index - 1] == ":")
+    return any("".join(sheet.forms[max(end - size, 0) : end]) in PARTIES for size in (1, 2))
 
 
 def _mark_called(sheet: Sheet, end: int) -> None:

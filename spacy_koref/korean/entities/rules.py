@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 
 from .companies import mark_companies
+from .endings import mark_endings
 from .hanja import mark_hanja
 from .numbers import mark_numbers
 from .people import mark_people
@@ -23,6 +24,7 @@ def correct_entities(doc: Doc, entities: Entities, labels: Container[str]) -> En
     """Correct (start, end, label) entities. Only KLUE's labels are removed, and `labels` added."""
     sheet = Sheet(doc, entities, labels)
     mark_numbers(sheet)
+    mark_endings(sheet)
     mark_people(sheet)
     mark_hanja(sheet)
     mark_companies(sheet)

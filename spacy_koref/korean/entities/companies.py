@@ -14,6 +14,7 @@ _LEGAL_FORM = re.compile(
 )
 _LOOSE_TAGS = ("J", "E", "VCP")
 _WORD_BREAKS = words("SF SP SS SSO SSC SE SO SB _SP")
+_PARTICLES = words("이 가 은 는 을 를 의 와 과 에")
 _JOINED = 4
 _PROPER_TAGS = ("NNP", "SL", "SH", "SW")
 # Words that stand beside a legal form and name nothing.
@@ -80,7 +81,9 @@ def _name_after(sheet: Sheet, start: int) -> int:
             break
     while end > start and sheet.tags[end - 1].startswith(_LOOSE_TAGS):
         end -= 1
-    return end
+    # After a mask, Kiwi takes a particle for a noun: ○○의
+    is_masked = end - start > 1 and sheet.tags[end - 2] == "SW"
+    return end - (is_masked and sheet.forms[end - 1] in _PARTICLES)
 
 
 def _likeness(sheet: Sheet, start: int, end: int) -> int:

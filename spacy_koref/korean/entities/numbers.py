@@ -15,13 +15,16 @@ _BEFORE_RATIO = re.compile(
     r"(?:복음|[세굽위수명]기|[마야]서|시편|잠언|비율|축척|스코어|점수|세트)[은는이가을를]? $"
 )
 _AFTER_RATIO = re.compile(r"의? ?(?:비율|축척|승|패|으?로 (?:이[겼기긴겨]|졌|꺾|승|패|앞|희석|섞))")
+# Between two numbers, anything else is the code of a kind of case.
+_UNIT = "[년월일시분조억만천백원대개명동호번회와및]|학년|시즌|에서|부터"
 _IDENTIFIER = re.compile(
     rf"""(?=[0-9+(])(?:{CASE_NUMBER}|(?<![0-9A-Za-z])(?<![0-9][.,])(?:
         (?:\+[0-9]{{1,3}}[-. ]?[0-9]{{1,2}}|\(?0[0-9]{{1,3}})
             (?:\)[ ]?|[-. ])?[0-9]{{3,4}}[-. ]?[0-9]{{4}}
         |[0-9]{{2,3}}[가나다라마거너더러머버서어저고노도로모보소오구누두루무부수우바사아자하허]
             [ ]?[0-9]{{4}}(?![년원명개])
-        |(?:19|20)[0-9]{{2}}년?[ ]?(?:형제|고?불항|진정)[ ]?제?[0-9]{{2,}}(?![ ]?[명건])호?
+        |(?:19|20)[0-9]{{2}}(?:년?[ ]?(?:형제|고?불항|진정)[ ]?제?|(?!{_UNIT})[가-힣]{{1,3}})
+            [0-9]+(?![0-9]|[ ]?[명건]|[년월일만억천원])호?
         |(?P<groups>[0-9]{{1,8}}(?:-[0-9*xX○]{{1,8}}){{1,4}})
         |[0-9]{{10,}}(?![ ]?[원명개])
     )(?![0-9]))""",
@@ -30,6 +33,10 @@ _IDENTIFIER = re.compile(
 _MARKER = re.compile(
     r"(?m)(?:^[ ]{0,20}|(?<=[.?!] ))(\([0-9]{1,2}\)|[0-9]{1,2}(?:-[0-9]{1,2})*[.)])(?= )"
 )
+_LOT = re.compile(r"(?<=[동리로길] )[0-9]{1,4}-[0-9]{1,3}")
+_AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+")
+_HOUR = re.compile(r"(?:열?[한두]|세|네|다섯|여섯|일곱|여덟|아홉|열) ?시")
+_AFTER_HOUR = words("에 까지 부터 쯤 경")
 _DISEASE = re.compile(r"(?:코로나|(?i:covid))[- ]?(19)(?![0-9])")
 _SHARES = re.compile(
     r"(?:주식|[통선]주|신주) ([0-9,]+주)|(?<![0-9,])([0-9][0-9,]{2,12}주)(?![년간일기차째])"
@@ -56,6 +63,7 @@ def mark_numbers(sheet: Sheet) -> None:
         start, end = sheet.tokens(*found.span(found.lastindex or 0))
         if sheet.label(start) == "DT":
             sheet.put(start, end, "QT")
+    _correct_labels(sheet)
     for found in _DATE.finditer(text):
         start, end = sheet.tokens(*found.span())
         _cut_out(sheet, start - (sheet.forms[start - 1] == "지난"), end, "DT")
@@ -66,6 +74,20 @@ def mark_numbers(sheet: Sheet) -> None:
             _cut_out(sheet, start - is_named, end, "TI")
         elif sheet.label(start) in ("DT", "TI"):
             sheet.put(start, end, "QT")
+
+
+def _correct_labels(sheet: Sheet) -> None:
+    """학익동 430-47 and 267,245 are no dates, and the 두 시 of 두 시에 is no quantity."""
+    for start, end, label in sheet.entities():
+        first, last = sheet.offsets[start], sheet.offsets[end - 1] + len(sheet.forms[end - 1])
+        if label == "DT" and _LOT.fullmatch(sheet.text, first, last):
+            sheet.put(start, end)
+        elif label == "DT" and _AMOUNT.fullmatch(sheet.text, first, last):
+            sheet.put(start, end, "QT")
+        elif label == "QT" and _HOUR.fullmatch(sheet.text, first, last):
+            is_named = sheet.forms[start - 1] in _TIMES_OF_DAY
+            if is_named or sheet.forms[end] in _AFTER_HOUR:
+                sheet.put(start - is_named, end, "TI")
 
 
 def _cut_out(sheet: Sheet, start: int, end: int, label: str = "") -> None:

@@ -28,9 +28,8 @@ _COMMON_CALLS = PERSON_NOUNS | words("자기 여보 인간 세상 세월 아가 
 _TITLES = (TITLES - {"대왕", "왕", "왕후", "황후"}) | {"헌터", "쌤", "선배", "매니저"}
 _NO_NAMES = PARTIES | words("시누이 새언니 올케 손주 노모 조합원 건축주")
 # A body's head, as press releases name one: 산림청(청장 박도윤)
-_HEAD = re.compile(
-    rf"(?<=\w)\((?:장관|[청처원사회총]장|위원장|이사장|대표(?:이사)?) ?[: ] ?({FULL_NAME.pattern})[),]"
-)
+_HEAD_TITLE = "장관|[청처원사회총]장|위원장|이사장|대표(?:이사)?"
+_HEAD = re.compile(rf"(?<=\w)\((?:{_HEAD_TITLE}) ?[: ] ?({FULL_NAME.pattern})[),]")
 
 
 def mark_people(sheet: Sheet) -> None:

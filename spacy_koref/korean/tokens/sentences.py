@@ -4,16 +4,22 @@ import re
 from bisect import bisect_left
 
 from .forms import LIST_MARKER
-from .tags import Piece
+from .tags import NOMINAL_TAGS, Piece
 
 _DECORATION_TAGS = ("W_EMOJI", "SF", "SE")
 _DECORATION = re.compile("[♡♥☆★♪♬~^;ㅋㅎㅠㅜ\ufe0f\u200d]+")
 _DEPENDENT_TAGS = ("J", "E", "VCP", "XS", "SP")
+_NOUN_ENDS = NOMINAL_TAGS | {"SSC"}
 _QUOTATION_MARKS = frozenset("\"“”'’」』")
 _QUOTATIVE = re.compile(r"\s?(?:이?라[고며는면]|하[고며면는시더]|했|한다|고\s|며\s)")
 # A quotation that is a part of a longer sentence. People mix up the three double marks.
 _EMBEDDED_QUOTATION = re.compile(
     rf"""(?<![^\s(\[,])["“”][^\s"“”][^"“”]{{0,600}}["“”](?=[고며는은을를이가와과에]|{_QUOTATIVE.pattern})"""
+)
+_GLOSS = re.compile(r"(?<=[\w’”」』》〉])\([^()]{1,200}\)")
+_TITLE = re.compile(r"""(?<!\w)[《〈「『‘'"“](?=\S)[^?!'"“”’》〉」』]{1,40}([》〉」』’'"”])""")
+_STOP_BEFORE_QUOTATION = re.compile(
+    rf"""[가-힣][.?!] (?=[《〈「『‘'"“](?!{_QUOTATIVE.pattern})\S)"""
 )
 _EMOJI_STOP = re.compile(
     r"(?:[어아해에예네게세워와까나가래려져봐돼데든]요|니다|죠)(?=[☀-➿\U0001f300-\U0001faff])"
@@ -31,8 +37,9 @@ def mend_sentences(pieces: list[Piece], text: str) -> list[Piece]:
         for found in _EMBEDDED_QUOTATION.finditer(text)
         for index in range(line.piece_at(found.start()) + 1, line.piece_at(found.end()) + 1)
     }
+    candidates = (given - line.after_nouns_in_marks()) | line.before_quotations()
     starts, reached = [0], 0
-    for index in sorted(given | line.after_emoji()):
+    for index in sorted(candidates | line.after_emoji()):
         if index > reached:
             reached = line.past_decoration(index)
             index = line.before_openers(reached, starts[-1])
@@ -62,6 +69,21 @@ class _Line:
     def after_emoji(self) -> set[int]:
         """An emoji after a polite ending stands for a full stop, which Kiwi may not see."""
         return {self.piece_at(found.end()) for found in _EMOJI_STOP.finditer(self.text)}
+
+    def before_quotations(self) -> set[int]:
+        """Kiwi may leave a quotation or a title with the sentence that has just ended."""
+        starts = {self.piece_at(stop.end()) for stop in _STOP_BEFORE_QUOTATION.finditer(self.text)}
+        return {index for index in starts if self.tag(index - 1) == "SF"}
+
+    def after_nouns_in_marks(self) -> set[int]:
+        """No sentence ends with a title, or with a noun's bracket: 건물(이하 …라 한다) 중"""
+        nouns = [found.span() for found in _GLOSS.finditer(self.text)]
+        nouns += [found.span(1) for found in _TITLE.finditer(self.text)]
+        return {
+            self.piece_at(end)
+            for noun_end, end in nouns
+            if self.tag(self.piece_at(noun_end) - 1) in _NOUN_ENDS
+        }
 
     def past_decoration(self, index: int) -> int:
         """Emoji and marks stay with the sentence that they end, unless they lead a word."""

@@ -33,6 +33,8 @@ CASES = """
 처분을 받았다(<서울북부지방검찰청:OG> 2018년 형제00000호).
 원서는 <4월 2일:DT> <18:00:TI>까지 낸다.
 집회는 <2016. 10. 29.:DT> <오후 3시:TI>에 열렸다.
+<美:LC>·<中:LC> 무역 갈등이 커졌다.
+매도인: <길영도:PS> (인)
 피고 <함정자:PS>로부터 돈을 받았다.
 """.strip().splitlines()
 
@@ -109,12 +111,30 @@ def test_a_word_that_is_no_persons_name(korean, word, label):
         ("새벽 두 시, 비가 왔다.", "두 시", "QT", [("새벽 두 시", "TI")]),
         ("세 시에 만나자.", "세 시", "QT", [("세 시", "TI")]),
         ("두 시를 하나로 묶었다.", "두 시", "QT", [("두 시", "QT")]),
+        ("영화 《아무르》를 보았다.", "아무르", "PS", []),
         ("산림청(청장 한도진)은", "한도진", "OG", [("한도진", "PS")]),
         ("피고 주식회사 ○○의 대표이사", "주식회사 ○○의", "OG", [("주식회사 ○○", "OG")]),
     ],
 )
 def test_the_form_outweighs_the_models_guess(korean, text, guess, label, wanted):
     assert corrected(korean, text, guess, label) == wanted
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "<맑은샘식품:OG>이 라면을 냈다.",
+        "<달빛나루전자:OG>에 합격했다.",
+        "냉동식품과 성장촉진유전자, 보증보험증권은 다르다.",
+        "초보운전자가 요양병원에 갔다.",
+    ],
+)
+def test_a_company_that_the_model_missed(korean, case):
+    doc = korean(MARK.sub(r"\1", case))
+    found = [
+        (doc[start:end].text, label) for start, end, label in correct_entities(doc, [], LABELS)
+    ]
+    assert found == MARK.findall(case)
 
 
 @pytest.mark.parametrize(

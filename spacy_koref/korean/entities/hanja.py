@@ -42,7 +42,7 @@ def mark_hanja(sheet: Sheet) -> None:
 
 def _is_name_part(sheet: Sheet, index: int) -> bool:
     return (
-        sheet.tags[index] != "SH"
+        sheet.tags[index] not in ("SH", "SP")
         and sheet.label(index) != "PS"
         and sheet.forms[index] not in TITLES
     )

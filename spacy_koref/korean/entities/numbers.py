@@ -5,7 +5,7 @@ import re
 from ..tokens.forms import CASE_NUMBER, DATE, TIME
 from ..wordlist import words
 from .endings import label_by_ending
-from .sheet import Sheet
+from .sheet import NAME_LABELS, Sheet
 
 _DATE = re.compile(rf"(?=[0-9]){DATE}", re.VERBOSE)
 _TIME = re.compile(rf"(?=[0-9]){TIME}(?:[ ]?(?i:[ap]m)(?![A-Za-z]))?")
@@ -102,7 +102,7 @@ def _cut_out(sheet: Sheet, start: int, end: int, label: str = "") -> None:
 
 def _keep(sheet: Sheet, start: int, end: int, label: str) -> None:
     kept = [i for i in range(start, end) if sheet.forms[i].isalnum() and sheet.tags[i][:1] != "J"]
-    if kept and label in ("PS", "LC", "OG"):
+    if kept and label in NAME_LABELS:
         start, end = kept[0], kept[-1] + 1
         if "NNP" in sheet.tags[start:end] or label_by_ending("".join(sheet.forms[start:end])):
             sheet.put(start, end, label)

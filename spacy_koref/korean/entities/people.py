@@ -26,6 +26,7 @@ _SURE_SURNAMES = "김박최류권윤황송홍허곽손임"
 _COMMON_CALLS = PERSON_NOUNS | words("자기 여보 인간 세상 세월 아가 사랑 청춘 중생 화상 병신")
 # These also end names: 알리 왕, 세종 대왕, 찰리 양.
 _TITLES = (TITLES - {"대왕", "왕", "왕후", "황후"}) | {"헌터", "쌤", "선배", "매니저"}
+_WORK_MARKS = ("《》", "〈〉", "『』")
 _NO_NAMES = PARTIES | words("시누이 새언니 올케 손주 노모 조합원 건축주")
 # A body's head, as press releases name one: 산림청(청장 박도윤)
 _HEAD_TITLE = "장관|[청처원사회총]장|위원장|이사장|대표(?:이사)?"
@@ -38,7 +39,8 @@ def mark_people(sheet: Sheet) -> None:
     for entity in sheet.entities():
         if entity.label != "PS":
             continue
-        if "".join(sheet.forms[entity.start : entity.end]) in _NO_NAMES:
+        is_work = sheet.forms[entity.start - 1] + sheet.forms[entity.end] in _WORK_MARKS
+        if is_work or "".join(sheet.forms[entity.start : entity.end]) in _NO_NAMES:
             sheet.put(entity.start, entity.end)
         else:
             _trim(sheet, entity.start, entity.end)

@@ -10,7 +10,7 @@ from .endings import mark_endings
 from .hanja import mark_hanja
 from .numbers import mark_numbers
 from .people import mark_people
-from .sheet import Sheet
+from .sheet import NAME_LABELS, Sheet
 
 Entities = Sequence[tuple[int, int, str]]
 
@@ -35,7 +35,7 @@ def correct_entities(doc: Doc, entities: Entities, labels: Container[str]) -> En
 def _mark_glosses(sheet: Sheet) -> None:
     """A name's spelling in brackets is one entity, with the same label: 톰 브라운(Thom Browne)."""
     for entity in sheet.entities():
-        if entity.label in ("PS", "LC", "OG") and sheet.forms[entity.end] == "(":
+        if entity.label in NAME_LABELS and sheet.forms[entity.end] == "(":
             start = end = entity.end + 1
             while sheet.tags[end] in ("SL", "SH"):
                 end += 1

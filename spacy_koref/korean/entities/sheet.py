@@ -12,7 +12,8 @@ from ...words import sentence_starts
 from ..tokens.normalize import clean_form
 from ..tokens.tags import BLANK_TAG, first_tag
 
-KLUE_LABELS = ("PS", "LC", "OG", "DT", "TI", "QT")
+NAME_LABELS = ("PS", "LC", "OG")
+KLUE_LABELS = (*NAME_LABELS, "DT", "TI", "QT")
 _clean_form = lru_cache(maxsize=65536)(clean_form)
 
 

@@ -41,6 +41,8 @@ _WORD_WITH_FULL_NAME = re.compile(rf"(?<!\w)({FULL_NAME.pattern})([가-힣]{{0,7
 _WORD_WITH_GIVEN_NAME = re.compile(
     rf"(?<!\w)({_GIVEN})([아야]|이[가는를도랑의와]?|이한테|이에게)(?!\w)"
 )
+_PARTICLE_LIKE = "은이도만의로"
+_SIGNATURE = re.compile(r" ?\((?:인|서명)[ )]")
 # The last syllables that are a particle more often than a part of an unknown word.
 _LOOSE = {True: "은을이과에", False: "는를가와에"}
 
@@ -74,7 +76,10 @@ def _full_names(text: str, reading: _Reading) -> Iterator[tuple[int, int]]:
         if not word or [(part.len, part.tag) for part in word] == [(2, "NNP"), (1, "JKV")]:
             continue
         first = word[0]
-        if first.oov and first.end >= end:
+        is_signed = name[-1] in _PARTICLE_LIKE and bool(_SIGNATURE.match(text, end))
+        if is_signed:
+            is_name = len(word) > 1
+        elif first.oov and first.end >= end:
             is_name = (first.end, first.tag) != (end, "NNP") and first.tag.startswith("NN")
         elif first.end < end and _has_two_cases(word):
             is_name = True
@@ -84,7 +89,7 @@ def _full_names(text: str, reading: _Reading) -> Iterator[tuple[int, int]]:
             score = sum(morpheme.score for morpheme in word) - 4 * is_titled
             is_name = score < _FLOORS.get(name[0], _RARE_FLOOR)
         # 박민은 may be 박민 and a particle.
-        if is_name and (rest or is_titled or name[-1] not in "은이도만의로"):
+        if is_name and (rest or is_titled or is_signed or name[-1] not in _PARTICLE_LIKE):
             yield found.span(1)
 
 

@@ -88,7 +88,7 @@ def _name_after(sheet: Sheet, start: int) -> int:
 
 def _likeness(sheet: Sheet, start: int, end: int) -> int:
     """How much the tokens look like a company's name, from 0 to 3."""
-    word, tags = "".join(sheet.forms[start:end]), sheet.tags[start:end]
+    word, tags = sheet.word(start, end), sheet.tags[start:end]
     if not word or word in _COMMON_WORDS or sheet.label(end - 1) in ("DT", "TI", "QT"):
         return 0
     if tags[-1].startswith(("V", "XSV", "XSA", "M", "NP", "NNB")):

@@ -2,7 +2,8 @@
 
 import re
 
-from .sheet import NAME_LABELS, Sheet
+from ..reference.lexicon import NAME_LABELS
+from .sheet import Sheet
 
 _COURT = "[가-힣]{2,4}(?:지방|고등|행정|가정|회생)법원"
 # Few common nouns are three syllables and one of these.
@@ -18,12 +19,12 @@ _DYNASTY = re.compile("[하상은주진초연제위촉수당송요금원명청�
 
 def mark_endings(sheet: Sheet) -> None:
     for start, end, label in sheet.entities():
-        if label == "PS" and (kind := label_by_ending("".join(sheet.forms[start:end]))):
+        if label == "PS" and (kind := label_by_ending(sheet.word(start, end))):
             sheet.put(start, end, kind)
     for found in _WORD_WITH_ENDING.finditer(sheet.text):
         start, end = sheet.tokens(*found.span())
         ends_word = sheet.starts_word(end) or not sheet.tags[end].startswith(("N", "X"))
-        if not ends_word or "".join(sheet.forms[start:end]) != found[0]:
+        if not ends_word or sheet.word(start, end) != found[0]:
             continue
         # A predicate inside a word is coined: 푸른|결|식품, but 냉동|식품
         is_coined = not {"NNP", "VA", "VV"}.isdisjoint(sheet.tags[start:end])

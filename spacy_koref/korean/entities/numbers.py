@@ -2,10 +2,11 @@
 
 import re
 
+from ..reference.lexicon import NAME_LABELS
 from ..tokens.forms import CASE_NUMBER, DATE, TIME
 from ..wordlist import words
 from .endings import label_by_ending
-from .sheet import NAME_LABELS, Sheet
+from .sheet import Sheet
 
 _DATE = re.compile(rf"(?=[0-9]){DATE}", re.VERBOSE)
 _TIME = re.compile(rf"(?=[0-9]){TIME}(?:[ ]?(?i:[ap]m)(?![A-Za-z]))?")
@@ -77,7 +78,7 @@ def mark_numbers(sheet: Sheet) -> None:
 
 
 def _correct_labels(sheet: Sheet) -> None:
-    """학익동 430-47 and 267,245 are no dates, and the 두 시 of 두 시에 is no quantity."""
+    """가람동 512-38 and 318,420 are no dates, and the 두 시 of 두 시에 is no quantity."""
     for start, end, label in sheet.entities():
         first, last = sheet.offsets[start], sheet.offsets[end - 1] + len(sheet.forms[end - 1])
         if label == "DT" and _LOT.fullmatch(sheet.text, first, last):
@@ -104,7 +105,7 @@ def _keep(sheet: Sheet, start: int, end: int, label: str) -> None:
     kept = [i for i in range(start, end) if sheet.forms[i].isalnum() and sheet.tags[i][:1] != "J"]
     if kept and label in NAME_LABELS:
         start, end = kept[0], kept[-1] + 1
-        if "NNP" in sheet.tags[start:end] or label_by_ending("".join(sheet.forms[start:end])):
+        if "NNP" in sheet.tags[start:end] or label_by_ending(sheet.word(start, end)):
             sheet.put(start, end, label)
     elif kept:
         for kind, pattern in _REMAINDERS.items():

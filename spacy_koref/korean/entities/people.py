@@ -37,12 +37,9 @@ def mark_people(sheet: Sheet) -> None:
     for found in _HEAD.finditer(sheet.text):
         sheet.put(*sheet.tokens(*found.span(1)), "PS")
     for entity in sheet.entities():
-        if entity.label != "PS":
-            continue
-        is_work = sheet.forms[entity.start - 1] + sheet.forms[entity.end] in _WORK_MARKS
-        if is_work or "".join(sheet.forms[entity.start : entity.end]) in _NO_NAMES:
+        if entity.label == "PS" and _is_no_name(sheet, entity.start, entity.end):
             sheet.put(entity.start, entity.end)
-        else:
+        elif entity.label == "PS":
             _trim(sheet, entity.start, entity.end)
     forms, tags = sheet.forms, sheet.tags
     for index in range(sheet.length):
@@ -61,6 +58,12 @@ def mark_people(sheet: Sheet) -> None:
             sheet.put(index, index + 1, "PS")
 
 
+def _is_no_name(sheet: Sheet, start: int, end: int) -> bool:
+    """A work's title, or a word for a role: 《맹자》, 매수인."""
+    is_work = sheet.forms[start - 1] + sheet.forms[end] in _WORK_MARKS
+    return is_work or sheet.word(start, end) in _NO_NAMES
+
+
 def _trim(sheet: Sheet, start: int, end: int) -> None:
     """Take titles and a vocative particle off a name's end."""
     last = end
@@ -69,7 +72,7 @@ def _trim(sheet: Sheet, start: int, end: int) -> None:
     if last == end:
         return
     # In a name that Kiwi has cut, a syllable may only look like a title or a particle: 김태|양
-    name, cut = "".join(sheet.forms[start:last]), sheet.forms[last]
+    name, cut = sheet.word(start, last), sheet.forms[last]
     is_whole = FULL_NAME.fullmatch(name) or (
         GIVEN_NAME.fullmatch(name) and name[0] not in "김이박최"
     )
@@ -111,7 +114,7 @@ def _is_partys_name(sheet: Sheet, index: int) -> bool:
     if len(form) != 3 or form[0] not in SURNAMES or form in _NO_NAMES or sheet.label(index):
         return False
     end = index - (sheet.forms[index - 1] == ":")
-    return any("".join(sheet.forms[max(end - size, 0) : end]) in PARTIES for size in (1, 2))
+    return any(sheet.word(max(end - size, 0), end) in PARTIES for size in (1, 2))
 
 
 def _mark_called(sheet: Sheet, end: int) -> None:
@@ -119,7 +122,7 @@ def _mark_called(sheet: Sheet, end: int) -> None:
     start = end - 1
     if start > 0 and not sheet.starts_word(start) and len(sheet.forms[start]) == 1:
         start -= 1
-    name = "".join(sheet.forms[start:end])
+    name = sheet.word(start, end)
     is_sure = sheet.tags[end] == "JKV" or (sheet.tags[start] == "NNP" and not sheet.label(start))
     if (
         is_sure

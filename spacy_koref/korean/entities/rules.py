@@ -5,12 +5,13 @@ from collections.abc import Callable, Container, Sequence
 from spacy.tokens import Doc
 from spacy.util import registry
 
+from ..reference.lexicon import NAME_LABELS
 from .companies import mark_companies
 from .endings import mark_endings
 from .hanja import mark_hanja
 from .numbers import mark_numbers
 from .people import mark_people
-from .sheet import NAME_LABELS, Sheet
+from .sheet import Sheet
 
 Entities = Sequence[tuple[int, int, str]]
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc
 
 from ...words import sentence_starts
+from ..reference.lexicon import NAME_LABELS
 from ..tokens.normalize import clean_form
 from ..tokens.tags import BLANK_TAG, first_tag
 
-NAME_LABELS = ("PS", "LC", "OG")
 KLUE_LABELS = (*NAME_LABELS, "DT", "TI", "QT")
 _clean_form = lru_cache(maxsize=65536)(clean_form)
 
@@ -52,6 +52,10 @@ class Sheet:
     def label(self, index: int) -> str:
         entity = self.entity_at[index]
         return entity.label if entity else ""
+
+    def word(self, start: int, end: int) -> str:
+        """These tokens without their spaces."""
+        return "".join(self.forms[start:end])
 
     def tokens(self, start: int, end: int) -> tuple[int, int]:
         """The tokens that a range of `text` touches."""

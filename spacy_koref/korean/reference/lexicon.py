@@ -2,6 +2,9 @@
 
 from ..wordlist import words as _words
 
+# The entity labels of things that have a name.
+NAME_LABELS = ("PS", "LC", "OG")
+
 # Pronouns, by lemma. English ones are here so that speakers work in English dialogue too.
 FIRST_PERSON = _words("나 내 저 제 소인 소생 본인 짐 i me my mine myself")
 FIRST_PERSON_PLURAL = _words("우리 저희 우리들 저희들 우리네 we us our ours ourselves")

@@ -1,9 +1,9 @@
 """Check a network's guess at the name in a mention against the entities and the tags."""
 
 from ..tokens.morphemes import Morphemes
+from .lexicon import NAME_LABELS
 
 Extent = tuple[int, int]
-_NAMED = ("PS", "OG", "LC")
 _NAME_TAGS = ("NNP", "SL", "SH")
 _SURE = 0.8
 
@@ -24,7 +24,8 @@ def mend_name(
             start, end = min(start, first), max(end, last)
     text = "".join(tokens.texts[start:end])
     is_named = "○" in text or any(
-        tokens.entity_labels[i] in _NAMED or tokens.tags[i] in _NAME_TAGS for i in range(start, end)
+        tokens.entity_labels[i] in NAME_LABELS or tokens.tags[i] in _NAME_TAGS
+        for i in range(start, end)
     )
     is_surname = len(text) == 1 and not text.isascii() and tokens.entity_labels[start] != "LC"
     is_likely = is_named or (probability > _SURE and len(text) > 3)
@@ -41,4 +42,4 @@ def person_name(tokens: Morphemes, mention: Extent) -> Extent | None:
 def _entities(tokens: Morphemes, mention: Extent) -> list[Extent]:
     start, end = mention
     found = [(tokens.entity_starts.get(last, -1), last) for last in range(start + 1, end + 1)]
-    return [(a, b) for a, b in found if a >= start and tokens.entity_labels[a] in _NAMED]
+    return [(a, b) for a, b in found if a >= start and tokens.entity_labels[a] in NAME_LABELS]

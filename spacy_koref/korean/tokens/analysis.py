@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .reading import Reading
 from .sentences import mend_sentences
 from .splits import LAST_SYLLABLES, split_noun
-from .tags import Piece
+from .tags import Piece, moved
 
 if TYPE_CHECKING:
     from kiwipiepy import Kiwi, Token
@@ -25,7 +25,7 @@ def analyse(kiwi: "Kiwi", text: str, kept_whole: Container[str]) -> list[Piece]:
     """Cut a text into pieces that hold no space, do not overlap and leave out only spaces."""
     pieces: list[Piece] = []
     for offset, window, opens in _windows(text):
-        found = _moved(_read_window(kiwi, window, kept_whole), offset)
+        found = moved(_read_window(kiwi, window, kept_whole), offset)
         pieces += [(*first[:4], opens or not pieces) for first in found[:1]] + found[1:]
     return mend_sentences(pieces, text)
 
@@ -46,14 +46,8 @@ def _read_window(kiwi: "Kiwi", text: str, kept_whole: Container[str]) -> list[Pi
     pieces = _pieces(reading.morphemes, text, kept_whole)
     for start, end in reading.misread_passages():
         mended = _pieces(reading.again(start, end), text[start:end], kept_whole)
-        pieces[bisect_left(pieces, (start,)) : bisect_left(pieces, (end,))] = _moved(mended, start)
+        pieces[bisect_left(pieces, (start,)) : bisect_left(pieces, (end,))] = moved(mended, start)
     return pieces
-
-
-def _moved(pieces: list[Piece], offset: int) -> list[Piece]:
-    if not offset:
-        return pieces
-    return [(piece[0] + offset, piece[1] + offset, *piece[2:]) for piece in pieces]
 
 
 def _pieces(morphemes: list["Token"], text: str, kept_whole: Container[str]) -> list[Piece]:

@@ -47,3 +47,9 @@ def is_sejong(tag: str) -> bool:
 def part_of_speech(tag: str) -> int:
     """spaCy's id of the universal part of speech. A fused token has its first morpheme's."""
     return int(IDS[_POS_OF.get(first_tag(tag), "X")])
+
+
+def moved(pieces: list[Piece], offset: int) -> list[Piece]:
+    if not offset:
+        return pieces
+    return [(piece[0] + offset, piece[1] + offset, *piece[2:]) for piece in pieces]

@@ -23,7 +23,7 @@ from .lexemes import set_lexeme_flags
 from .morphology import features
 from .normalize import clean_form, normalize, normalize_with_offsets
 from .phrases import noun_chunks
-from .tags import BLANK_TAG, NOMINAL_TAGS, part_of_speech
+from .tags import BLANK_TAG, NOMINAL_TAGS, moved, part_of_speech
 from .wrapping import join_words
 
 FORMAT_VERSION = 1
@@ -104,10 +104,9 @@ class KiwiTokenizer:
         kiwi = load_kiwi(self.user_words)
         blocks = _LINE if self.split_lines and not self.join_lines else _PARAGRAPH
         return [
-            (start + offset, end + offset, tag, lemma, opens)
+            piece
             for block in blocks.finditer(text)
-            for offset in [block.start()]
-            for start, end, tag, lemma, opens in analyse(kiwi, block[0], self._user_forms)
+            for piece in moved(analyse(kiwi, block[0], self._user_forms), block.start())
         ]
 
     def _make_doc(self, text: str, pieces: list[Piece]) -> Doc:
